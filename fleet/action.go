@@ -1,0 +1,152 @@
+package fleet
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ActionKind says what an action writes. A new kind appears only when a new
+// field of the snapshot asks for it.
+type ActionKind string
+
+const (
+	// Create makes a cluster with the action's Pool, Power, Version, Slot and
+	// Weight. It must be refused if the name is taken.
+	Create ActionKind = "Create"
+	// Delete begins to delete a cluster, claim, node or binding.
+	Delete ActionKind = "Delete"
+	// Assign sets [Claim.Cluster] to the action's Cluster. Add the claim's
+	// finalizer in this write at the latest.
+	Assign ActionKind = "Assign"
+	// Unassign clears [Claim.Cluster].
+	Unassign ActionKind = "Unassign"
+	// Bind sets [Cluster.Claim] to the action's Claim, and [Cluster.ClaimedAt] to [Plan.Now].
+	Bind ActionKind = "Bind"
+	// Release sets [Cluster.Released].
+	Release ActionKind = "Release"
+	// Finalize removes a deleted claim's finalizer.
+	Finalize ActionKind = "Finalize"
+	// SetPower sets [Cluster.Power] to the action's Power.
+	SetPower ActionKind = "SetPower"
+	// SetSize sets [ClusterSizing.Published] to the action's Size, which may be empty.
+	SetSize ActionKind = "SetSize"
+	// Configure changes [ClusterSizing.Settings] by the action's Set and Remove,
+	// and sets [ClusterSizing.Scheduled].
+	Configure ActionKind = "Configure"
+	// SetCounts sets [Pool.Counts] to the action's Counts.
+	SetCounts ActionKind = "SetCounts"
+	// SetCondition stores the action's Condition on any object, verbatim.
+	SetCondition ActionKind = "SetCondition"
+	// Remember stores the action's Memory on a pool, node pool or placement. Send
+	// it even when it changes nothing: it then proves that the owner was seen as it is.
+	Remember ActionKind = "Remember"
+)
+
+// Action is one conditional write to one object.
+type Action struct {
+	_    extensible
+	Kind ActionKind `json:"kind"`
+	// Object is what is written. The write must be refused unless the object still
+	// has this UID and Revision; an empty one sets no such condition.
+	Object   Ref      `json:"object"`
+	UID      UID      `json:"uid,omitzero"`
+	Revision Revision `json:"revision,omitzero"`
+	// Reason is why.
+	Reason Reason `json:"reason,omitzero"`
+	// After lists earlier actions, by position in [Plan.Actions], that must have
+	// succeeded first. So must all earlier actions on the same object, listed or not.
+	After []int `json:"after,omitempty"`
+
+	// The rest is what is written. Each ActionKind names the fields that it uses.
+
+	Pool      Ref       `json:"pool,omitzero"`
+	Cluster   Ref       `json:"cluster,omitzero"`
+	Claim     Ref       `json:"claim,omitzero"`
+	Power     Power     `json:"power,omitzero"`
+	Version   string    `json:"version,omitzero"`
+	Slot      string    `json:"slot,omitzero"`
+	Weight    int       `json:"weight,omitzero"`
+	Size      string    `json:"size,omitzero"`
+	Set       Settings  `json:"set,omitempty"`
+	Remove    []string  `json:"remove,omitempty"`
+	Counts    Counts    `json:"counts,omitzero"`
+	Condition Condition `json:"condition,omitzero"`
+	Memory    Memory    `json:"memory,omitzero"`
+}
+
+// NewAction returns an action on object, conditional on its UID and revision.
+func NewAction(kind ActionKind, object Object, reason Reason) Action {
+	meta := object.Metadata()
+	return Action{Kind: kind, Object: object.Ref(), UID: meta.UID, Revision: meta.Revision, Reason: reason}
+}
+
+// String describes the action in one line. The words may change.
+func (a Action) String() string {
+	text := string(a.Kind) + " " + a.Object.String()
+	if detail := a.Detail(); detail != "" {
+		text += " " + detail
+	}
+	if why := a.Reason.String(); why != "" {
+		text += ": " + why
+	}
+	return text
+}
+
+// Detail describes what the action writes, or is empty when its kind says it all.
+// The words may change.
+func (a Action) Detail() string {
+	switch a.Kind {
+	case Create:
+		if a.Slot != "" {
+			return fmt.Sprintf("%s in slot %s", a.Power, a.Slot)
+		}
+		return string(a.Power)
+	case Assign:
+		return "to " + a.Cluster.String()
+	case Bind:
+		return "to " + a.Claim.String()
+	case SetPower:
+		return string(a.Power)
+	case SetSize:
+		return fmt.Sprintf("%q", a.Size)
+	case Configure:
+		return a.settingsDetail()
+	case SetCounts:
+		return fmt.Sprintf("size=%d standby=%d ready=%d", a.Counts.Size, a.Counts.Standby, a.Counts.Ready)
+	case SetCondition:
+		return fmt.Sprintf("%s=%s (%s)", a.Condition.Type, a.Condition.Status, a.Condition.Reason)
+	default:
+		return ""
+	}
+}
+
+func (a Action) settingsDetail() string {
+	var changes []string
+	for _, name := range slices.Sorted(maps.Keys(a.Set)) {
+		changes = append(changes, name+"="+a.Set[name])
+	}
+	for _, name := range a.Remove {
+		changes = append(changes, "-"+name)
+	}
+	return strings.Join(changes, " ")
+}
+
+// MarshalJSON writes the fields that are set, and those that the kind uses even when zero.
+func (a Action) MarshalJSON() ([]byte, error) {
+	type fields Action
+	out := struct {
+		fields
+		Size   *string `json:"size,omitzero"`
+		Counts *Counts `json:"counts,omitzero"`
+	}{fields: fields(a)}
+	if a.Kind == SetSize {
+		out.Size = &a.Size
+	}
+	if a.Kind == SetCounts {
+		out.Counts = &a.Counts
+	}
+	return json.Marshal(out)
+}

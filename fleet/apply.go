@@ -1,0 +1,141 @@
+package fleet
+
+import (
+	"maps"
+	"time"
+)
+
+// Apply returns the snapshot as it is once the actions are carried out, in
+// order. It is the definition of what each action does.
+//
+// It leaves s as it was and copies only the lists that it writes to. It changes
+// no revision and invents no UID, and a [Delete] only marks its object as being
+// deleted. An action is passed over if its object is missing or has another UID,
+// or, for a [Create], exists already. Pending writes that are settled are dropped.
+func Apply(s Snapshot, actions []Action) Snapshot {
+	if len(actions) == 0 {
+		return s
+	}
+	// A write that is settled must not seem outstanding again when an action undoes it.
+	s.Pending = s.Outstanding()
+	e := editor{snapshot: s}
+	for i := range actions {
+		if actions[i].Kind == Create {
+			e.newClusters++
+		}
+	}
+	for i := range actions {
+		a := &actions[i]
+		switch object := e.edit(a.Object); {
+		case a.Kind == Create:
+			if object == nil && a.Object.Kind == KindCluster {
+				e.addCluster(a.newCluster(s.Now))
+			}
+		case object != nil && a.isFor(object):
+			a.writeTo(object, s.Now)
+		}
+	}
+	return e.snapshot
+}
+
+func (a *Action) newCluster(now time.Time) Cluster {
+	return Cluster{
+		Meta: Meta{Namespace: a.Object.Namespace, Name: a.Object.Name, Created: now},
+		Pool: a.Pool.Key, Power: a.Power, Version: a.Version, Slot: a.Slot, Weight: a.Weight,
+	}
+}
+
+// isFor tells the object that the action was decided on from a later one of the same name.
+func (a *Action) isFor(object Object) bool {
+	uid := object.Metadata().UID
+	return a.UID == "" || uid == "" || a.UID == uid
+}
+
+// writeTo carries the action out on the caller's own copy of its object, and
+// reports whether that changed anything. What the copy points to is shared, so it
+// is replaced and never edited.
+func (a *Action) writeTo(object Object, now time.Time) (changed bool) {
+	meta := object.Metadata()
+	switch a.Kind {
+	case Delete:
+		return !meta.Deleting() && set(&meta.Deleted, now)
+	case SetCondition:
+		changed = !meta.Conditions.Find(a.Condition.Type).Equal(a.Condition)
+		meta.Conditions = meta.Conditions.With(a.Condition)
+		return changed
+	}
+	switch o := object.(type) {
+	case *Cluster:
+		return a.writeToCluster(o, now)
+	case *Claim:
+		return a.writeToClaim(o)
+	case *Pool:
+		return a.Kind == SetCounts && set(&o.Counts, a.Counts) || a.remember(&o.Memory)
+	case *NodePool:
+		return a.remember(&o.Memory)
+	case *Placement:
+		return a.remember(&o.Memory)
+	}
+	return false
+}
+
+func (a *Action) remember(memory *Memory) bool {
+	return a.Kind == Remember && set(memory, a.Memory)
+}
+
+func (a *Action) writeToClaim(c *Claim) bool {
+	switch a.Kind {
+	case Assign:
+		return set(&c.Cluster, a.Cluster.Key)
+	case Unassign:
+		return set(&c.Cluster, Key{})
+	case Finalize:
+		return set(&c.Finalizer, false)
+	default:
+		return false
+	}
+}
+
+func (a *Action) writeToCluster(c *Cluster, now time.Time) bool {
+	switch a.Kind {
+	case Bind:
+		if c.Claim == a.Claim.Key && !c.ClaimedAt.IsZero() {
+			return false
+		}
+		c.Claim, c.ClaimedAt = a.Claim.Key, now
+		return true
+	case Release:
+		return set(&c.Released, true)
+	case SetPower:
+		return set(&c.Power, a.Power)
+	case SetSize, Configure:
+		var sizing ClusterSizing
+		if c.Sizing != nil {
+			sizing = *c.Sizing
+		}
+		c.Sizing = &sizing
+		return a.writeToSizing(&sizing)
+	default:
+		return false
+	}
+}
+
+func (a *Action) writeToSizing(s *ClusterSizing) bool {
+	if a.Kind == SetSize {
+		return set(&s.Published, a.Size)
+	}
+	before := s.Settings
+	s.Settings = make(Settings, len(before)+len(a.Set))
+	maps.Copy(s.Settings, before)
+	maps.Copy(s.Settings, a.Set)
+	for _, name := range a.Remove {
+		delete(s.Settings, name)
+	}
+	return set(&s.Scheduled, true) || !maps.Equal(before, s.Settings)
+}
+
+func set[T comparable](field *T, value T) (changed bool) {
+	changed = *field != value
+	*field = value
+	return changed
+}

@@ -1,0 +1,80 @@
+package fleet
+
+import "time"
+
+// Budget limits voluntary disruption. Of several that apply, the strictest wins.
+// One that sets no limit leaves no room, and an invalid one closes what it guards.
+type Budget struct {
+	_ extensible
+	Meta
+
+	// Guards lists the pools, node pools and placements that it protects. Each is measured on its own.
+	Guards []Ref `json:"guards,omitempty"`
+
+	// MinAvailable is how many members must stay available, and MaxUnavailable how
+	// many may not be. Nil is unset. Setting both is invalid.
+	MinAvailable   *Amount `json:"minAvailable,omitzero"`
+	MaxUnavailable *Amount `json:"maxUnavailable,omitzero"`
+	// Rate limits disruptions over time. Nil is no limit.
+	Rate *Rate `json:"rate,omitzero"`
+
+	// Reasons lists the disruptions that it applies to. Empty means all.
+	Reasons []Disruption `json:"reasons,omitempty"`
+	// During, unless empty, makes it apply only inside these windows. With a
+	// MaxUnavailable of 0 that reads "no disruption during".
+	During []Window `json:"during,omitempty"`
+	// Except lifts it inside these windows. With a MaxUnavailable of 0 that reads
+	// "disruption only during".
+	Except []Window `json:"except,omitempty"`
+
+	// Unhealthy says when a binding that is not available may be evicted. Empty
+	// means that it needs room like any other.
+	Unhealthy UnhealthyPolicy `json:"unhealthy,omitzero"`
+}
+
+// Ref names the budget.
+func (b *Budget) Ref() Ref { return Ref{KindBudget, b.Key()} }
+
+// Rate allows at most Count disruptions in any stretch of time of length Per.
+// They are counted in the owner's [Memory], so they outlast the deleted objects.
+type Rate struct {
+	_     extensible
+	Count int           `json:"count"`
+	Per   time.Duration `json:"per"`
+}
+
+// Window is a recurring stretch of time. It opens at each firing of Cron, that
+// instant included, and is over exactly Duration later.
+type Window struct {
+	_ extensible
+	// Cron has five fields, or is a name such as @daily. It takes no TZ= prefix.
+	Cron     string        `json:"cron"`
+	Duration time.Duration `json:"duration"`
+	// Zone is the zone that Cron is read in. Nil means UTC.
+	Zone *time.Location `json:"zone,omitzero"`
+}
+
+// Disruption is why a member is to be deleted. Callers' own planners may add others.
+type Disruption string
+
+const (
+	// DisruptionExpired is for a node, or a cluster in stock, that is too old.
+	DisruptionExpired Disruption = "Expired"
+	// DisruptionEmpty is for a node that has been idle too long.
+	DisruptionEmpty Disruption = "Empty"
+	// DisruptionStale is for a cluster in stock that its pool would no longer build.
+	DisruptionStale Disruption = "Stale"
+	// DisruptionEvicted is for a binding that an eviction names.
+	DisruptionEvicted Disruption = "Evicted"
+)
+
+// UnhealthyPolicy follows unhealthyPodEvictionPolicy of a Kubernetes PodDisruptionBudget.
+type UnhealthyPolicy string
+
+const (
+	// IfHealthyBudget lets an unhealthy member go while the budget requires some
+	// healthy members and has them.
+	IfHealthyBudget UnhealthyPolicy = "IfHealthyBudget"
+	// AlwaysAllow lets an unhealthy member go whatever the counts.
+	AlwaysAllow UnhealthyPolicy = "AlwaysAllow"
+)

@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"slices"
+	"time"
+)
+
+// Chain returns a planner that runs the planners in order. Each sees the
+// snapshot as the earlier ones' actions leave it, so what one spends of a budget
+// or limit, the next cannot.
+//
+// Actions on one object keep their order across planners. No other dependency
+// crosses from one planner to the next, so a planner must stay safe if an earlier
+// one's action on some other object fails. A hold or problem that several report
+// appears once.
+func Chain(planners ...Planner) Planner {
+	planners = slices.Clone(planners)
+	return func(s Snapshot) Plan {
+		all := Plan{Now: s.Now}
+		var unseen []Action
+		for _, planner := range planners {
+			s = Apply(s, unseen)
+			next := planner(s)
+			all.Actions = appendShifted(all.Actions, next.Actions)
+			all.Holds = appendNew(all.Holds, next.Holds, Hold.identity)
+			all.Problems = appendNew(all.Problems, next.Problems, Problem.identity)
+			all.Wake(next.WakeAt)
+			unseen = next.Actions
+		}
+		return all
+	}
+}
+
+// appendShifted keeps After pointing at the same actions in the longer list.
+func appendShifted(earlier, later []Action) []Action {
+	shift := len(earlier)
+	if shift == 0 {
+		return slices.Clip(later)
+	}
+	all := append(earlier, later...)
+	for i := shift; i < len(all); i++ {
+		all[i].After = slices.Clone(all[i].After)
+		for j := range all[i].After {
+			all[i].After[j] += shift
+		}
+	}
+	return all
+}
+
+func appendNew[T any, K comparable](earlier, later []T, identity func(T) K) []T {
+	if len(later) == 0 {
+		return earlier
+	}
+	if len(earlier) == 0 {
+		return slices.Clip(later)
+	}
+	seen := make(map[K]bool, len(earlier))
+	for _, item := range earlier {
+		seen[identity(item)] = true
+	}
+	for _, item := range later {
+		if !seen[identity(item)] {
+			earlier = append(earlier, item)
+		}
+	}
+	return earlier
+}
+
+type holdIdentity struct {
+	object  Ref
+	wanted  ActionKind
+	code    ReasonCode
+	subject string
+	until   time.Time
+}
+
+func (h Hold) identity() holdIdentity {
+	return holdIdentity{h.Object, h.Wanted, h.Reason.Code, h.Reason.Subject, h.Until.UTC()}
+}
+
+type problemIdentity struct {
+	object       Ref
+	field, cause string
+}
+
+func (p Problem) identity() problemIdentity { return problemIdentity{p.Object, p.Field, p.Cause} }

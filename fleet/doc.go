@@ -1,0 +1,26 @@
+// Package fleet is the vocabulary of fleetplan: a [Snapshot] goes into a
+// [Planner], and a [Plan] comes out.
+//
+// A simulator or a test carries a plan out in memory, with [Apply]. A
+// controller carries it out with [Execute], and has these duties, in order:
+//
+//  1. Build the snapshot. Each planner says which lists must be complete. Lists
+//     may lag, each on its own, but none may go back in time, and the first
+//     snapshot after taking over from another writer must not lag at all.
+//  2. Keep an object that you cannot read, and fill in its [Meta.Invalid].
+//  3. Set [Snapshot.Pending] to what step 5 kept, and plan.
+//  4. Send each action as one write, conditional on its UID and revision. Store
+//     conditions and [Memory] exactly as given.
+//  5. Keep [Snapshot.Outstanding] and what Execute returned for the next plan.
+//  6. Plan again when an object changes, after an error, and at [Plan.WakeAt].
+//
+// Snapshots and plans are plain values. Nothing here changes one in place, so
+// they share whatever they have in common: copy a slice or map before you edit it.
+//
+// Structs may gain fields, which is why most forbid == and positional literals.
+// A new field is off at its zero value.
+package fleet
+
+// extensible, as a blank first field, forbids == and positional literals. It
+// takes no space.
+type extensible [0]func()

@@ -1,0 +1,74 @@
+package fleet
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// PendingFor is how long after [Plan.Now] the writes of [Execute] expire: twice
+// the time for which a Kubernetes API server works on one request. A caller whose
+// lists can lag for longer sets a later [Pending.Expires].
+const PendingFor = 2 * time.Minute
+
+// Pending is a write that succeeded or may have. Until the snapshot shows it,
+// planners count it against every limit, write nothing more to its object, and
+// base no deletion or final verdict on it.
+type Pending struct {
+	_ extensible
+	// Action is the write as it was sent.
+	Action Action `json:"action"`
+	// Earlier lists the revisions that the object had in the same plan before
+	// Action.Revision. A snapshot with one of them is too old to show the write.
+	Earlier []Revision `json:"earlier,omitempty"`
+	// Expires is the instant from which the write is taken as lost, so zero is already over.
+	Expires time.Time `json:"expires"`
+}
+
+// Outstanding returns the pending writes that have not expired and that the lists
+// do not show yet: the ones to keep for the next snapshot. They are sorted by
+// object, and for one object as they were sent.
+//
+// A conditional write is settled once its object has moved on to another
+// revision, because it has then either landed or never will. Without revisions, it
+// is settled once it would change nothing.
+func (s Snapshot) Outstanding() []Pending {
+	if len(s.Pending) == 0 {
+		return nil
+	}
+	var outstanding []Pending
+	e := editor{snapshot: s, detached: true}
+	for _, p := range s.Pending {
+		if s.Now.Before(p.Expires) && !p.settledBy(e.edit(p.Action.Object), s.Now) {
+			outstanding = append(outstanding, p)
+		}
+	}
+	slices.SortFunc(outstanding, comparePending)
+	return outstanding
+}
+
+func (p *Pending) settledBy(object Object, now time.Time) bool {
+	a := &p.Action
+	switch {
+	case a.Kind == Create:
+		return object != nil
+	case object == nil || !a.isFor(object):
+		return true
+	case a.Revision == "" || a.Revision == object.Metadata().Revision:
+		return !a.writeTo(object, now)
+	default:
+		return !slices.Contains(p.Earlier, object.Metadata().Revision)
+	}
+}
+
+func comparePending(p, q Pending) int {
+	order := cmp.Or(
+		p.Action.Object.Compare(q.Action.Object),
+		p.Expires.Compare(q.Expires),
+		cmp.Compare(len(p.Earlier), len(q.Earlier)),
+	)
+	if order != 0 {
+		return order
+	}
+	return cmp.Compare(p.Action.String(), q.Action.String())
+}

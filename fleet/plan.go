@@ -1,0 +1,98 @@
+package fleet
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Planner decides what to do about a snapshot. It must not change the snapshot,
+// and must give the same plan for the same snapshot.
+type Planner func(Snapshot) Plan
+
+// Plan is what a planner decided. The zero Plan says that all is as it should be.
+type Plan struct {
+	_ extensible
+	// Now is the [Snapshot.Now] that it was made for.
+	Now time.Time `json:"now,omitzero"`
+	// Actions are the writes to make, in an order that respects [Action.After].
+	Actions []Action `json:"actions"`
+	// Holds are what is wanted but not done.
+	Holds []Hold `json:"holds"`
+	// Problems are what is wrong with the input.
+	Problems []Problem `json:"problems"`
+	// WakeAt is when to plan again if nothing changes. It is after Now, or zero
+	// when only a change of the objects can change the plan.
+	WakeAt time.Time `json:"wakeAt,omitzero"`
+}
+
+// Wake brings WakeAt forward to at. It ignores an instant that is zero or not after Now.
+func (p *Plan) Wake(at time.Time) {
+	if !at.IsZero() && at.After(p.Now) && (p.WakeAt.IsZero() || at.Before(p.WakeAt)) {
+		p.WakeAt = at
+	}
+}
+
+// MarshalJSON writes an empty list as [] and never as null.
+func (p Plan) MarshalJSON() ([]byte, error) {
+	type fields Plan
+	p.Actions, p.Holds, p.Problems = orEmpty(p.Actions), orEmpty(p.Holds), orEmpty(p.Problems)
+	return json.Marshal(fields(p))
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// Hold is something that a planner wants to do and may not.
+type Hold struct {
+	_ extensible
+	// Object is what the action would write or, for several members, their owner.
+	Object Ref `json:"object"`
+	// Wanted is the kind of action that is held back.
+	Wanted ActionKind `json:"wanted"`
+	// Count is how many of them, when Object is their owner. Otherwise it is zero.
+	Count int `json:"count,omitzero"`
+	// Reason is what blocks it.
+	Reason Reason `json:"reason"`
+	// Until is when time alone may lift it. Zero means that an object must change.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// String describes the hold in one line. The words may change.
+func (h Hold) String() string {
+	text := fmt.Sprintf("%s %s", h.Wanted, h.Object)
+	if h.Count > 0 {
+		text = fmt.Sprintf("%s %d in %s", h.Wanted, h.Count, h.Object)
+	}
+	if !h.Until.IsZero() {
+		text += " until " + h.Until.UTC().Format(time.RFC3339)
+	}
+	return text + ": " + h.Reason.String()
+}
+
+// Problem is a fault in the input. The rest of the fleet is planned in spite of it.
+type Problem struct {
+	_ extensible
+	// Object is where the fault is. It is zero for a fault of the snapshot itself.
+	Object Ref `json:"object,omitzero"`
+	Fault
+}
+
+// String describes the problem in one line. The words may change.
+func (p Problem) String() string {
+	text := p.Cause
+	if p.Field != "" {
+		text = p.Field + ": " + text
+	}
+	if !p.Object.IsZero() {
+		text = p.Object.String() + ": " + text
+	}
+	if p.Remedy != "" {
+		text += "; " + p.Remedy
+	}
+	return text
+}

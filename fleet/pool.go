@@ -1,0 +1,157 @@
+package fleet
+
+import "time"
+
+// MaxPoolSize is the greatest valid [Pool.Size], and the most clusters that one plan creates.
+const MaxPoolSize = 100_000
+
+// Pool keeps unclaimed clusters, its stock, and hands them to claims. A negative
+// number or duration makes it invalid. An invalid pool is left as it is, but its
+// claims still expire.
+type Pool struct {
+	_ extensible
+	Meta
+
+	// Size is how many clusters to keep in stock, beyond one for each waiting claim.
+	Size int `json:"size"`
+	// RunningCount is how many of them to keep running. The others hibernate. A
+	// value above Size makes no extra clusters.
+	RunningCount int `json:"runningCount,omitzero"`
+	// MaxSize limits all the pool's clusters, claimed and deleting ones too. Nil is no limit.
+	MaxSize *int `json:"maxSize,omitzero"`
+	// MaxConcurrent limits the clusters that install or are being deleted. Nil is no limit.
+	MaxConcurrent *int `json:"maxConcurrent,omitzero"`
+	// Handover says when a cluster is ready for a claim. Empty means [WhenRunning].
+	Handover Handover `json:"handover,omitzero"`
+	// Version is what new clusters are built from. Stock of another version is
+	// stale and gets replaced. With none, no cluster is stale.
+	Version string `json:"version,omitzero"`
+	// ResumeTimeout is how long a cluster may take to wake before it counts as broken. Zero is for ever.
+	ResumeTimeout time.Duration `json:"resumeTimeout,omitzero"`
+	// ClaimLifetime is the lifetime of a claim that has none of its own, and
+	// MaxClaimLifetime cuts every lifetime. Zero is none. Use a negative value for
+	// one that is unreadable: the claims that depend on it then never expire.
+	ClaimLifetime    time.Duration `json:"claimLifetime,omitzero"`
+	MaxClaimLifetime time.Duration `json:"maxClaimLifetime,omitzero"`
+	// Inventory names the slots, in the pool's namespace, of which each new
+	// cluster needs one. Empty means that it needs none.
+	Inventory []string `json:"inventory,omitempty"`
+	// CannotHibernate marks a platform that only runs. RunningCount must then equal Size.
+	CannotHibernate bool `json:"cannotHibernate,omitzero"`
+	// NamespacePerCluster puts each new cluster in a namespace of its own name,
+	// instead of the pool's.
+	NamespacePerCluster bool `json:"namespacePerCluster,omitzero"`
+
+	// Expiry replaces installed stock that has grown old. Its MaxAge must be above zero.
+	Expiry Expiry `json:"expiry,omitzero"`
+	// Surge is how many extra clusters may be built to replace stale and aged
+	// ones, each of which then stays until its replacement is installed. With zero
+	// they are deleted first, one at a time.
+	Surge int `json:"surge,omitzero"`
+	// ServeAtOnce is the share of claims that should find a running cluster. The
+	// planner then chooses how many run, from RunningCount up to Size. Zero is off.
+	ServeAtOnce Share `json:"serveAtOnce,omitzero"`
+	// Schedules replace Size and RunningCount at certain times. Where several
+	// apply, the greatest value wins.
+	Schedules []Schedule `json:"schedules,omitempty"`
+	// InstallTime and ResumeTime are how early a scheduled rise of Size and of
+	// RunningCount starts. Zero means one hour and ten minutes respectively.
+	InstallTime time.Duration `json:"installTime,omitzero"`
+	ResumeTime  time.Duration `json:"resumeTime,omitzero"`
+	// Backoff slows creation down while installs fail. Nil is off.
+	Backoff *Backoff `json:"backoff,omitzero"`
+	// Quota links to a limit that the pool shares with others. Zero is none.
+	Quota Key `json:"quota,omitzero"`
+	// Weight is how much of the quota a new cluster takes. Zero means 1.
+	Weight int `json:"weight,omitzero"`
+
+	// Progress configures the Progressing condition.
+	Progress Progress `json:"progress,omitzero"`
+	// ControllerError names what the pool's own controller reports as wrong. Empty is nothing.
+	ControllerError string `json:"controllerError,omitzero"`
+
+	// Counts is what [SetCounts] last wrote.
+	Counts Counts `json:"counts,omitzero"`
+	// Memory is what [Remember] last wrote.
+	Memory Memory `json:"memory,omitzero"`
+}
+
+// Ref names the pool.
+func (p *Pool) Ref() Ref { return Ref{KindPool, p.Key()} }
+
+// Handover says when a cluster in stock may be given to a claim.
+type Handover string
+
+const (
+	// WhenRunning hands over only a cluster that is seen running, so each waiting claim wakes one.
+	WhenRunning Handover = "WhenRunning"
+	// WhenInstalled hands over any installed cluster. The claimant waits for it to wake.
+	WhenInstalled Handover = "WhenInstalled"
+)
+
+// Counts describes a pool's stock.
+type Counts struct {
+	// Size is all of it, installing and broken clusters included.
+	Size int `json:"size"`
+	// Standby is the part that is installed but not ready to hand over.
+	Standby int `json:"standby"`
+	// Ready is the part that a claim could have now.
+	Ready int `json:"ready"`
+}
+
+// Schedule gives a pool other numbers during a window. A nil number is left as it is.
+type Schedule struct {
+	_            extensible
+	During       Window `json:"during"`
+	Size         *int   `json:"size,omitzero"`
+	RunningCount *int   `json:"runningCount,omitzero"`
+}
+
+// Backoff makes a pool whose installs keep failing build one cluster at a time,
+// with a wait that doubles after each failure. A successful install or a new
+// [Pool.Version] ends it.
+type Backoff struct {
+	_ extensible
+	// After is how many installs must fail in a row. Zero means 3.
+	After int `json:"after,omitzero"`
+	// Initial is the first wait. Zero means five minutes.
+	Initial time.Duration `json:"initial,omitzero"`
+	// Max is the longest wait. Zero means thirty minutes.
+	Max time.Duration `json:"max,omitzero"`
+}
+
+// Quota is a limit on the summed weight of all the clusters of the pools that
+// link to it, claimed and deleting ones too.
+type Quota struct {
+	_ extensible
+	Meta
+	// Limit is in the unit of [Pool.Weight]. Zero allows no cluster.
+	Limit int `json:"limit"`
+}
+
+// Ref names the quota.
+func (q *Quota) Ref() Ref { return Ref{KindQuota, q.Key()} }
+
+// Slot is something scarce that one cluster at a time can use, such as a reserved
+// address. It is taken while a cluster of a pool in its namespace names it.
+type Slot struct {
+	_ extensible
+	Meta
+	// Outcome is how its last use went. Empty means that it was never used.
+	Outcome SlotOutcome `json:"outcome,omitzero"`
+	// UsedAt is the time of that outcome. Zero counts as longest ago.
+	UsedAt time.Time `json:"usedAt,omitzero"`
+}
+
+// Ref names the slot.
+func (s *Slot) Ref() Ref { return Ref{KindSlot, s.Key()} }
+
+// SlotOutcome is how the last use of a slot went.
+type SlotOutcome string
+
+const (
+	// SlotSucceeded slots are taken first, before those never used.
+	SlotSucceeded SlotOutcome = "Succeeded"
+	// SlotFailed slots are taken last, as is one with any other outcome.
+	SlotFailed SlotOutcome = "Failed"
+)

@@ -1,0 +1,3 @@
+package fleet
+
+func claimWords(Reason) string { return "" }

@@ -1,0 +1,3 @@
+package fleet
+
+func demandWords(Reason) string { return "" }

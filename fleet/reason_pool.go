@@ -1,0 +1,3 @@
+package fleet
+
+func poolWords(Reason) string { return "" }

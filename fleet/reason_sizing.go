@@ -1,0 +1,3 @@
+package fleet
+
+func sizingWords(Reason) string { return "" }

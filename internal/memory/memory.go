@@ -1,0 +1,107 @@
+// Package memory reads and writes an owner's [fleet.Memory].
+//
+// The text is a version, then named lists of whole numbers:
+//
+//	v1 mark=12 spent=1893456000,60
+//
+// Each list belongs to one feature, which gives it its meaning and checks it. A
+// list with an unknown name is dropped, so an older release opens a newer one's
+// memory. Changing the meaning of a list takes a new name.
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+const version = "v1"
+
+// Record is a memory, read. The byte limits, which each feature keeps to, add up
+// to less than [fleet.MaxMemory].
+type Record struct {
+	// Mark is the highest number in the name of a deleted cluster (32 bytes).
+	Mark []int64
+	// Backoff is a pool's run of failed installs (160 bytes).
+	Backoff []int64
+	// Spent is the recent disruptions that a budget's rate counts (2,200 bytes).
+	Spent []int64
+	// Demand is what a pool has learnt about its claims (1,600 bytes).
+	Demand []int64
+}
+
+type list struct {
+	name    string
+	numbers *[]int64
+}
+
+func (r *Record) lists() [4]list {
+	return [...]list{{"mark", &r.Mark}, {"backoff", &r.Backoff}, {"spent", &r.Spent}, {"demand", &r.Demand}}
+}
+
+// Read parses a memory. With an error it returns the empty record, to start afresh from.
+func Read(m fleet.Memory) (Record, error) {
+	if m == "" {
+		return Record{}, nil
+	}
+	if len(m) > fleet.MaxMemory {
+		return Record{}, fmt.Errorf("is %d bytes long, over the limit of %d", len(m), fleet.MaxMemory)
+	}
+	head, rest, _ := strings.Cut(string(m), " ")
+	if head != version {
+		return Record{}, errors.New("does not start with the version " + version)
+	}
+	var r Record
+	for field := range strings.FieldsSeq(rest) {
+		name, text, _ := strings.Cut(field, "=")
+		numbers, err := parseNumbers(text)
+		if err != nil {
+			return Record{}, fmt.Errorf("%.20q is not a list of whole numbers", name)
+		}
+		for _, l := range r.lists() {
+			if l.name == name {
+				*l.numbers = numbers
+			}
+		}
+	}
+	return r, nil
+}
+
+func parseNumbers(text string) ([]int64, error) {
+	numbers := make([]int64, 0, strings.Count(text, ",")+1)
+	for digits := range strings.SplitSeq(text, ",") {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, nil
+}
+
+// Text returns the memory to store. It is empty when there is nothing to remember.
+func (r Record) Text() fleet.Memory {
+	text := append(make([]byte, 0, 256), version...)
+	for _, l := range r.lists() {
+		for i, n := range *l.numbers {
+			if i == 0 {
+				text = append(append(append(text, ' '), l.name...), '=')
+			} else {
+				text = append(text, ',')
+			}
+			text = strconv.AppendInt(text, n, 10)
+		}
+	}
+	if len(text) == len(version) {
+		return ""
+	}
+	return fleet.Memory(text)
+}
+
+// Fault describes a memory, or one list of it, that could not be read.
+func Fault(err error) fleet.Fault {
+	return fleet.Fault{Field: "memory", Cause: err.Error(), Remedy: "it starts afresh; store it exactly as given"}
+}
