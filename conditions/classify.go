@@ -1,0 +1,75 @@
+package conditions
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// Classify says what the text of a failed machine or install means, by the
+// built-in [Table]. Call it once, as the snapshot is built, and set
+// [fleet.Failure.At] on the result.
+func Classify(text string) fleet.Failure { return Table{}.Classify(text) }
+
+// Table classifies the errors of clouds and installers. The zero Table is the
+// built-in one, which knows AWS, Azure, GCP, OpenStack, IBM VPC, KubeVirt, vSphere
+// and Hive, and may learn more in any release. A Table never changes, so
+// goroutines can share one.
+type Table struct {
+	added []pattern
+}
+
+// With returns a table that tries the given patterns, in order, before all of
+// t's. It can so correct t as well as extend it.
+//
+// A pattern is plain text that may occur anywhere, in any letter case. Within it,
+// "..." stands for up to 80 characters of one line. An empty pattern is ignored.
+func (t Table) With(class fleet.FailureClass, patterns ...string) Table {
+	return Table{added: slices.Concat(compile(class, patterns...), t.added)}
+}
+
+// Classify returns the first pattern that occurs in text, and its class. When
+// there is none, the class is [fleet.FailureOther] and the pattern is empty.
+func (t Table) Classify(text string) fleet.Failure {
+	text = strings.ToLower(text)
+	for _, patterns := range [...][]pattern{t.added, builtIn()} {
+		for i := range patterns {
+			if p := &patterns[i]; p.occursIn(text) {
+				return p.means
+			}
+		}
+	}
+	return fleet.Failure{Class: fleet.FailureOther}
+}
+
+// pattern is matched against text in lower case.
+type pattern struct {
+	means fleet.Failure
+	// head is all that comes before the first gap.
+	head string
+	// whole is nil for a pattern without a gap.
+	whole *regexp.Regexp
+}
+
+func compile(class fleet.FailureClass, texts ...string) []pattern {
+	var patterns []pattern
+	for _, text := range texts {
+		if text == "" {
+			continue
+		}
+		lower := strings.ToLower(text)
+		head, _, hasGap := strings.Cut(lower, "...")
+		p := pattern{means: fleet.Failure{Class: class, Pattern: text}, head: head}
+		if hasGap {
+			p.whole = regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(lower), `\.\.\.`, `.{0,80}`))
+		}
+		patterns = append(patterns, p)
+	}
+	return patterns
+}
+
+func (p *pattern) occursIn(text string) bool {
+	return strings.Contains(text, p.head) && (p.whole == nil || p.whole.MatchString(text))
+}
