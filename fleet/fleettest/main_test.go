@@ -1,0 +1,3 @@
+package fleettest_test
+
+import _ "github.com/fleetplan/fleetplan/internal/seeded"
