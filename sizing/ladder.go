@@ -1,0 +1,130 @@
+package sizing
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// For returns the size whose range holds a node count. The sizes may come in any
+// order. It fails for a negative count, and unless the sizes have distinct names
+// and cover every count from 0 up exactly once; the error then names each gap and overlap.
+func For(sizes []fleet.Size, nodes int) (fleet.Size, error) {
+	var check roster.Check
+	check.Count("nodes", nodes)
+	l := newLadder(sizes, &check)
+	var errs []error
+	for _, fault := range check {
+		errs = append(errs, errors.New(fleet.Problem{Fault: fault}.String()))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return fleet.Size{}, err
+	}
+	return *l.holding(nodes), nil
+}
+
+// ladder is the sizes of a policy, by range and by name.
+type ladder struct {
+	ascending []*fleet.Size
+	named     map[string]*fleet.Size
+}
+
+// newLadder records what is wrong with the sizes. The ladder is of use only if nothing is.
+func newLadder(sizes []fleet.Size, check *roster.Check) ladder {
+	l := ladder{ascending: make([]*fleet.Size, len(sizes)), named: make(map[string]*fleet.Size, len(sizes))}
+	rangesSound := true
+	for i := range sizes {
+		size := &sizes[i]
+		l.checkName(size, check)
+		rangesSound = checkRange(size, check) && rangesSound
+		l.ascending[i], l.named[size.Name] = size, size
+	}
+	slices.SortFunc(l.ascending, func(a, b *fleet.Size) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Name, b.Name))
+	})
+	// Next to a range that makes no sense, gaps and overlaps would only mislead.
+	if rangesSound {
+		l.checkCoverage(check)
+	}
+	return l
+}
+
+// holding returns the size for a count of 0 or more.
+func (l ladder) holding(nodes int) *fleet.Size {
+	above := sort.Search(len(l.ascending), func(i int) bool { return l.ascending[i].From > nodes })
+	return l.ascending[above-1]
+}
+
+func (l ladder) checkName(size *fleet.Size, check *roster.Check) {
+	if size.Name == "" {
+		check.Fail("sizes", fmt.Sprintf("the size from %d nodes has no name", size.From), "give it one")
+	} else if l.named[size.Name] != nil {
+		check.Fail("sizes", fmt.Sprintf("several sizes are named %q", size.Name), "give each a name of its own")
+	}
+}
+
+func checkRange(size *fleet.Size, check *roster.Check) (sound bool) {
+	switch {
+	case size.From < 0:
+		check.Fail("sizes", describe(size)+" starts below 0", "start it at 0 or more")
+	case size.To != nil && *size.To < size.From:
+		check.Fail("sizes", describe(size)+" ends below its start", "correct its from or to")
+	default:
+		return true
+	}
+	return false
+}
+
+func (l ladder) checkCoverage(check *roster.Check) {
+	if len(l.ascending) == 0 {
+		check.Fail("sizes", "there are none", "list sizes that cover every node count from 0 up")
+		return
+	}
+	// furthest is the size that reaches highest so far, which an overlap can keep from being the last.
+	furthest := l.ascending[0]
+	if furthest.From > 0 {
+		check.Fail("sizes", fmt.Sprintf("gap below %s: no size holds %s", describe(furthest), counts(0, furthest.From-1)),
+			"start the smallest size at 0")
+	}
+	for _, next := range l.ascending[1:] {
+		checkJoin(furthest, next, check)
+		if furthest.To != nil && (next.To == nil || *next.To > *furthest.To) {
+			furthest = next
+		}
+	}
+	if furthest.To != nil {
+		check.Fail("sizes", fmt.Sprintf("gap above %s: no size holds more than %d nodes", describe(furthest), *furthest.To),
+			"leave out the end of the largest size")
+	}
+}
+
+func checkJoin(lower, upper *fleet.Size, check *roster.Check) {
+	const remedy = "start each size one above the end of the one before"
+	switch {
+	case lower.To == nil || *lower.To >= upper.From:
+		check.Fail("sizes", fmt.Sprintf("overlap of %s and %s: both hold a node count of %d",
+			describe(lower), describe(upper), upper.From), remedy)
+	case *lower.To+1 < upper.From:
+		check.Fail("sizes", fmt.Sprintf("gap between %s and %s: no size holds %s",
+			describe(lower), describe(upper), counts(*lower.To+1, upper.From-1)), remedy)
+	}
+}
+
+func describe(size *fleet.Size) string {
+	if size.To == nil {
+		return fmt.Sprintf("%q (from %d)", size.Name, size.From)
+	}
+	return fmt.Sprintf("%q (%d to %d)", size.Name, size.From, *size.To)
+}
+
+func counts(from, to int) string {
+	if from == to {
+		return fmt.Sprintf("a node count of %d", from)
+	}
+	return fmt.Sprintf("%d to %d nodes", from, to)
+}

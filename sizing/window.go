@@ -1,0 +1,46 @@
+package sizing
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// window is the clusters that changed size lately. It holds each once, by its
+// latest change, whether or not the cluster is paused, being deleted or in scope.
+type window struct {
+	// rate is nil for no limit.
+	rate *fleet.Rate
+	now  time.Time
+	// changes is keyed by the cluster's position.
+	changes map[int]time.Time
+}
+
+func newWindow(rate *fleet.Rate, clusters []fleet.Cluster, now time.Time) window {
+	w := window{rate: rate, now: now, changes: make(map[int]time.Time)}
+	for i := range clusters {
+		w.record(i, stampOf(&clusters[i], fleet.ConditionSizeComputed, now).since)
+	}
+	return w
+}
+
+// record counts a change, unless it is a whole period old or older.
+func (w window) record(position int, changed time.Time) {
+	if w.rate != nil && changed.Add(w.rate.Per).After(w.now) {
+		w.changes[position] = changed
+	}
+}
+
+func (w window) full() bool { return w.rate != nil && len(w.changes) >= w.rate.Count }
+
+// reopens returns when a full window has room again. It can be over its limit, so
+// the first change to leave need not make any.
+func (w window) reopens() time.Time {
+	changes := make([]time.Time, 0, len(w.changes))
+	for _, changed := range w.changes {
+		changes = append(changes, changed)
+	}
+	slices.SortFunc(changes, time.Time.Compare)
+	return changes[len(changes)-w.rate.Count].Add(w.rate.Per).UTC()
+}
