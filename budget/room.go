@@ -1,0 +1,86 @@
+package budget
+
+import (
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ledger"
+	"github.com/fleetplan/fleetplan/internal/memory"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// Unlimited is the [Answer.Room] when no budget applies.
+const Unlimited = ledger.Unlimited
+
+// Members counts what the budgets guard.
+type Members struct {
+	_ [0]func()
+	// Total is all that exist, and Available those of them that serve and are not being deleted.
+	Total, Available int
+	// Desired is the wanted number: percentages are of it, and members that are
+	// missing count as unavailable. With nil, MaxUnavailable is measured against
+	// Total, and a MinAvailable that is a percentage leaves no room.
+	Desired *int
+	// Memory is that of their owner, from which a [fleet.Rate] counts. Empty means that nothing was spent.
+	Memory fleet.Memory
+}
+
+// Answer is how much room there is. The zero Answer has none.
+type Answer struct {
+	_ [0]func()
+	// Room is how many available members may be disrupted now. It is never negative, and may be [Unlimited].
+	Room int
+	// Budget is the one that leaves the least room, and Reason has its figures.
+	// Both are zero when the room is unlimited.
+	Budget fleet.Key
+	Reason fleet.Reason
+	// Until is when Room next changes if the members do not. Zero means never.
+	// Where windows abut more than ten thousand times in a row, it is earlier: ask again then.
+	Until time.Time
+	// Problems is what is wrong with the arguments.
+	Problems []fleet.Problem
+}
+
+// Room says how many members may be disrupted for a reason at the instant now.
+// Every budget given applies, whatever it guards, and the strictest wins. An
+// invalid budget, or counts that are impossible, leave no room.
+func Room(budgets []fleet.Budget, why fleet.Disruption, members Members, now time.Time) Answer {
+	if faults := members.check(now); faults != nil {
+		answer := Answer{Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: faults[0].Field}}
+		for _, fault := range faults {
+			answer.Problems = append(answer.Problems, fleet.Problem{Fault: fault})
+		}
+		return answer
+	}
+	account, problems := ledger.Single(budgets, now)
+	record, err := memory.Read(members.Memory)
+	if err == nil {
+		err = account.Load(record.Spent)
+	}
+	if err != nil {
+		problems = append(problems, fleet.Problem{Fault: memory.Fault(err)})
+	}
+	v := account.Verdict(ledger.Request{Why: why}, members.tally())
+	return Answer{Room: v.Room, Budget: v.Budget, Reason: v.Reason, Until: v.Until, Problems: problems}
+}
+
+func (m Members) check(now time.Time) (c roster.Check) {
+	if now.IsZero() {
+		c.Fail("now", "is the zero time", "pass the current time")
+	}
+	c.Count("available", m.Available)
+	if m.Total < m.Available {
+		c.Fail("total", "is less than available", "count the available members in the total too")
+	}
+	if m.Desired != nil {
+		c.Count("desired", *m.Desired)
+	}
+	return c
+}
+
+func (m Members) tally() ledger.Tally {
+	if m.Desired == nil {
+		return ledger.Tally{Size: ledger.Elastic, Total: m.Total, Available: m.Available}
+	}
+	return ledger.Tally{Desired: *m.Desired, Total: m.Total, Available: m.Available}
+}

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"cmp"
+	"errors"
+	"hash/crc32"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// These bounds keep the list within its 2,200 bytes of the memory, at 26 an entry.
+const (
+	maxEntries = 80
+	minSecond  = 1 - 1e11
+	maxSecond  = 1e12 - 1
+	maxCount   = 1e9 - 1
+	// tags is less than maxEntries, so a full history has two entries to merge.
+	tags = 64
+)
+
+// history is an owner's recent disruptions, oldest first. In the memory each
+// entry is three numbers.
+type history []entry
+
+type entry struct {
+	// second is the Unix time, rounded up, so that nothing is forgotten early.
+	second, count int64
+	tag           int64
+}
+
+// tagOf is the number under which a disruption is remembered. It must never
+// change. Callers' own disruptions may share one, and then count against each other.
+func tagOf(why fleet.Disruption) int64 {
+	known := [...]fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted}
+	if i := slices.Index(known[:], why); i >= 0 {
+		return int64(i)
+	}
+	return int64(len(known)) + int64(crc32.ChecksumIEEE([]byte(why)))%int64(tags-len(known))
+}
+
+var errSpent = errors.New(`"spent" is not a list of times, counts and reasons`)
+
+func readHistory(numbers []int64) (history, error) {
+	if len(numbers)%3 != 0 || len(numbers) > 3*maxEntries {
+		return nil, errSpent
+	}
+	var h history
+	for n := range slices.Chunk(numbers, 3) {
+		e := entry{second: n[0], count: n[1], tag: n[2]}
+		if e.second < minSecond || e.second > maxSecond || e.count < 1 || e.count > maxCount || e.tag < 0 || e.tag >= tags {
+			return nil, errSpent
+		}
+		h = append(h, e)
+	}
+	slices.SortFunc(h, compareEntries)
+	return h, nil
+}
+
+func compareEntries(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.second, b.second), cmp.Compare(a.tag, b.tag))
+}
+
+func (h history) numbers() []int64 {
+	var numbers []int64
+	for _, e := range h {
+		numbers = append(numbers, e.second, e.count, e.tag)
+	}
+	return numbers
+}
+
+// end is the instant from which an entry no longer counts against a rate.
+func (e entry) end(per time.Duration) time.Time { return time.Unix(e.second, 0).UTC().Add(per) }
+
+// counted returns how many disruptions count against the rule's rate at t, and
+// when the first of them stops counting.
+func (h history) counted(r *rule, t time.Time) (count int, edge time.Time) {
+	var covered uint64
+	for _, why := range r.Reasons {
+		covered |= 1 << tagOf(why)
+	}
+	for _, e := range slices.Backward(h) {
+		end := e.end(r.Rate.Per)
+		if !end.After(t) {
+			break
+		}
+		if covered == 0 || covered>>e.tag&1 != 0 {
+			count, edge = min(count+int(e.count), maxCount), end
+		}
+	}
+	return count, edge
+}
+
+// with records one disruption, and forgets those that are older than keep.
+func (h history) with(why fleet.Disruption, now time.Time, keep time.Duration) history {
+	h = slices.DeleteFunc(h, func(e entry) bool { return !e.end(keep).After(now) })
+	e := entry{second: now.Add(time.Second - 1).Unix(), count: 1, tag: tagOf(why)}
+	i, found := slices.BinarySearchFunc(h, e, compareEntries)
+	if found {
+		h[i].count = min(h[i].count+1, maxCount)
+		return h
+	}
+	if h = slices.Insert(h, i, e); len(h) > maxEntries {
+		return h.merged()
+	}
+	return h
+}
+
+// merged moves one entry into the next of its tag, so that it counts for longer
+// and never for less. It picks the move that adds the least waiting.
+func (h history) merged() history {
+	from, to, least := 0, 0, math.Inf(1)
+	for i, e := range h {
+		next := slices.IndexFunc(h[i+1:], func(later entry) bool { return later.tag == e.tag })
+		if next < 0 {
+			continue
+		}
+		j := i + 1 + next
+		if wait := float64(e.count) * float64(h[j].second-e.second); wait < least {
+			from, to, least = i, j, wait
+		}
+	}
+	h[to].count = min(h[to].count+h[from].count, maxCount)
+	return slices.Delete(h, from, from+1)
+}
