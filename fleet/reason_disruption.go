@@ -22,6 +22,8 @@ const (
 	ReasonPaused ReasonCode = "Paused"
 	// ReasonUnmeasurable is for a budget that needs a wanted number of members, of an owner that has none.
 	ReasonUnmeasurable ReasonCode = "Unmeasurable"
+	// ReasonOwnerUnknown holds a member whose owner, here the Subject, cannot be measured: it is missing, or is not being planned.
+	ReasonOwnerUnknown ReasonCode = "OwnerUnknown"
 	// ReasonSpent is for a [Remember] that counts Have disruptions against a [Rate]. It has no Subject.
 	ReasonSpent ReasonCode = "Spent"
 )
@@ -34,8 +36,6 @@ const (
 	ReasonOptedOut ReasonCode = "OptedOut"
 	// ReasonWorkloadUnknown holds a node of which it is not known what runs on it.
 	ReasonWorkloadUnknown ReasonCode = "WorkloadUnknown"
-	// ReasonNodePoolMissing holds a node whose pool Subject is not in the snapshot.
-	ReasonNodePoolMissing ReasonCode = "NodePoolMissing"
 )
 
 // The verdicts on an eviction, beside those of a budget.
@@ -79,8 +79,6 @@ func expiryWords(r Reason) string {
 		return "due, but opted out"
 	case ReasonWorkloadUnknown:
 		return "due, but what runs on it is unknown"
-	case ReasonNodePoolMissing:
-		return fmt.Sprintf("due, but %s is missing, and with it the budgets", r.Subject)
 	default:
 		return ""
 	}
@@ -98,6 +96,8 @@ func budgetWords(r Reason) string {
 		return r.Subject + " allows no disruption"
 	case ReasonUnmeasurable:
 		return r.Subject + " needs a wanted number of members, and there is none; give it a whole minAvailable"
+	case ReasonOwnerUnknown:
+		return r.Subject + " is missing or is not being planned, so its budgets cannot be measured"
 	case ReasonSpent:
 		return fmt.Sprintf("to count %d more against a budget's rate", r.Have)
 	default:

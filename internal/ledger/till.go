@@ -46,3 +46,14 @@ func (t *Till) Remember(d *draft.Draft) draft.Step {
 	t.record.Spent, _ = t.Spent()
 	return d.Remember(t.owner, t.record.Text(), why)
 }
+
+// Amend puts what was spent into a memory that someone else writes in the same
+// plan, so that neither write undoes the other.
+func (t *Till) Amend(m fleet.Memory) fleet.Memory {
+	if t.spent == 0 {
+		return m
+	}
+	t.record, _ = memory.Read(m) // one that is unreadable starts afresh
+	t.record.Spent, _ = t.Spent()
+	return t.record.Text()
+}

@@ -1,0 +1,112 @@
+package budget
+
+import (
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/ledger"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// owners is the pools, node pools and placements of a snapshot, and their members.
+type owners struct {
+	byRef   map[fleet.Ref]*owner
+	members map[fleet.Ref]member
+}
+
+type owner struct {
+	ref   fleet.Ref
+	till  ledger.Till
+	tally ledger.Tally
+}
+
+type member struct {
+	owner    fleet.Ref
+	standing ledger.Standing
+	sound    bool
+	health   ledger.Health
+}
+
+// newOwners leaves out the owners that are invalid or out of scope.
+func newOwners(d *draft.Draft) *owners {
+	all := &owners{byRef: make(map[fleet.Ref]*owner), members: make(map[fleet.Ref]member)}
+	addOwners(all, d, fleet.KindPool, d.Pools, func(p *fleet.Pool) (ledger.Tally, fleet.Memory, bool) {
+		return ledger.Tally{Desired: p.Size}, p.Memory, p.Size >= 0
+	})
+	addOwners(all, d, fleet.KindNodePool, d.NodePools, func(p *fleet.NodePool) (ledger.Tally, fleet.Memory, bool) {
+		return ledger.ForNodePool(p), p.Memory, p.Replicas >= 0
+	})
+	addOwners(all, d, fleet.KindPlacement, d.Placements, func(p *fleet.Placement) (ledger.Tally, fleet.Memory, bool) {
+		return ledger.ForPlacement(p), p.Memory, p.Policy != fleet.PickN || p.Desired != nil && *p.Desired >= 0
+	})
+	addMembers(all, d.Clusters, func(c *fleet.Cluster, sound bool) member {
+		if c.Claim.Name != "" {
+			return member{}
+		}
+		return member{owner: fleet.Ref{Kind: fleet.KindPool, Key: c.Pool}, standing: ledger.OfCluster(c, sound)}
+	})
+	addMembers(all, d.Nodes, func(n *fleet.Node, sound bool) member {
+		return member{owner: fleet.Ref{Kind: fleet.KindNodePool, Key: n.NodePool}, standing: ledger.OfNode(n, sound)}
+	})
+	addMembers(all, d.Bindings, func(b *fleet.Binding, sound bool) member {
+		m := member{owner: fleet.Ref{Kind: fleet.KindPlacement, Key: b.Placement}, standing: ledger.OfBinding(b, sound)}
+		if !b.Available {
+			m.health = ledger.UnavailableBinding
+		}
+		return m
+	})
+	return all
+}
+
+func addOwners[T any, P roster.Pointer[T]](all *owners, d *draft.Draft, kind fleet.Kind, list []T, read func(P) (ledger.Tally, fleet.Memory, bool)) {
+	book, objects := ledger.Open(d, kind), roster.Of[T, P](list)
+	for i := range list {
+		object := P(&list[i])
+		if tally, stored, valid := read(object); valid && objects.Faults(i) == nil && d.InScope(object.Ref()) {
+			all.byRef[object.Ref()] = &owner{ref: object.Ref(), till: book.Till(d, object, stored), tally: tally}
+		}
+	}
+}
+
+func addMembers[T any, P roster.Pointer[T]](all *owners, list []T, read func(object P, sound bool) member) {
+	objects := roster.Of[T, P](list)
+	for i := range list {
+		sound := objects.Faults(i) == nil
+		m := read(&list[i], sound)
+		if m.sound = sound; m.owner.Name != "" {
+			all.members[P(&list[i]).Ref()] = m
+		}
+		if o := all.byRef[m.owner]; o != nil {
+			o.tally.Add(m.standing)
+		}
+	}
+}
+
+// disrupt spends the room for deleting an object, or holds it. The owner is nil unless it pays.
+func (all *owners) disrupt(d *draft.Draft, object fleet.Ref, why fleet.Disruption) (payer *owner, fits bool) {
+	m, isMember := all.members[object]
+	o, req := all.byRef[m.owner], ledger.Request{Why: why, Health: m.health}
+	hold := fleet.Hold{Object: object, Wanted: fleet.Delete}
+	switch {
+	case !isMember:
+		return nil, true
+	case !m.sound:
+		hold.Reason = fleet.Reason{Code: fleet.ReasonInvalid, Subject: object.String()}
+	case d.InFlight(object):
+		hold.Reason.Code, hold.Until = fleet.ReasonWritePending, d.InFlightUntil(object)
+	case m.standing == ledger.Deleting:
+		return nil, true
+	case o == nil:
+		hold.Reason = fleet.Reason{Code: fleet.ReasonOwnerUnknown, Subject: m.owner.String()}
+	case !o.till.Fits(req, o.tally):
+		v := o.till.Verdict(req, o.tally)
+		hold.Reason, hold.Until = v.Reason, v.Until
+	default:
+		o.till.Spend(why)
+		o.tally.Delete(m.standing)
+		m.standing = ledger.Deleting
+		all.members[object] = m
+		return o, true
+	}
+	d.Hold(hold)
+	return nil, false
+}

@@ -1,0 +1,42 @@
+package eviction
+
+import "github.com/fleetplan/fleetplan/fleet"
+
+// Verdict reports whether an eviction is finished, which is for good, and if so
+// whether its binding was taken away. One that is new or waits for room is neither.
+func Verdict(e fleet.Eviction) (finished, executed bool) {
+	status := e.Conditions.Find(fleet.ConditionExecuted).Status
+	return status != "" || e.Conditions.Find(fleet.ConditionValid).Status == fleet.False, status == fleet.True
+}
+
+// outcome is what becomes of one eviction in this plan.
+type outcome int
+
+const (
+	// rejected names nothing to evict.
+	rejected outcome = iota
+	// underway finds its binding being deleted, perhaps by this plan.
+	underway
+	// notPlaced finds nothing on the cluster to take away.
+	notPlaced
+	// granted deletes its binding.
+	granted
+	// refused finds no room, and may not wait for it.
+	refused
+	// waiting is valid, and has no verdict yet.
+	waiting
+	// deferred is not written to at all.
+	deferred
+)
+
+// decision is an eviction's outcome and the reason for it.
+type decision struct {
+	eviction *fleet.Eviction
+	target   *target
+	outcome  outcome
+	why      fleet.Reason
+}
+
+func about(code fleet.ReasonCode, subject fleet.Ref) fleet.Reason {
+	return fleet.Reason{Code: code, Subject: subject.String()}
+}

@@ -1,0 +1,164 @@
+package expiry
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/ledger"
+	"github.com/fleetplan/fleetplan/internal/lifetime"
+	"github.com/fleetplan/fleetplan/internal/window"
+)
+
+// candidate is a node that is due for some reason.
+type candidate struct {
+	node *fleet.Node
+	schedule
+	// lapsed is when its lifetime ran out, whatever opt-out it had then.
+	lapsed time.Time
+	taken  bool
+}
+
+// requests returns what the candidate may ask of the budgets now. The second is
+// zero unless it is both expired and empty.
+func (c *candidate) requests(now time.Time) (first, second ledger.Request) {
+	if lifetime.Reached(c.empty, now) {
+		first.Why = fleet.DisruptionEmpty
+	}
+	if lifetime.Reached(c.expired, now) {
+		return c.asExpired(), first
+	}
+	return first, ledger.Request{}
+}
+
+func (c *candidate) asExpired() ledger.Request {
+	if c.node.Joined && c.node.Ready {
+		return ledger.Request{Why: fleet.DisruptionExpired}
+	}
+	return ledger.Request{Why: fleet.DisruptionExpired, Health: ledger.Cure}
+}
+
+func byName(a, b candidate) int { return a.node.Key().Compare(b.node.Key()) }
+
+func byLapse(a, b candidate) int {
+	if order := a.lapsed.Compare(b.lapsed); order != 0 {
+		return order
+	}
+	return byName(a, b)
+}
+
+// round is one pool's deletions in one plan.
+type round struct {
+	*group
+	till    ledger.Till
+	deletes []fleet.Action
+}
+
+func (g *group) disrupt(d *draft.Draft, till ledger.Till) {
+	r := round{group: g, till: till}
+	r.setAsideInFlight(d)
+	slices.SortFunc(r.due, byLapse)
+	r.takeForced(d.Now)
+	r.takeExpired(d.Now)
+	r.takeEmpty(d.Now)
+
+	remembered := r.till.Remember(d)
+	for _, a := range r.deletes {
+		d.Add(a, remembered)
+	}
+	r.holdTheRest(d)
+}
+
+// setAsideInFlight keeps a node that cannot be written to from using up room.
+func (r *round) setAsideInFlight(d *draft.Draft) {
+	r.due = slices.DeleteFunc(r.due, func(c candidate) bool {
+		busy := d.InFlight(c.node.Ref())
+		if busy {
+			d.HoldForWrite(fleet.Delete, c.node.Ref(), c.node.Ref())
+		}
+		return busy
+	})
+}
+
+func (r *round) takeForced(now time.Time) {
+	for i := range r.due {
+		if c := &r.due[i]; lifetime.Reached(c.forced, now) {
+			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonForced, Duration: r.pool.Expiry.ForceAfter})
+		}
+	}
+}
+
+func (r *round) takeExpired(now time.Time) {
+	for i := range r.due {
+		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(c.asExpired(), r.tally) {
+			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *policyFor(c.node, r.pool).MaxAge})
+		}
+	}
+}
+
+func (r *round) takeEmpty(now time.Time) {
+	var empty []*candidate
+	for i := range r.due {
+		if c := &r.due[i]; !c.taken && lifetime.Reached(c.empty, now) {
+			empty = append(empty, c)
+		}
+	}
+	slices.SortFunc(empty, func(a, b *candidate) int { return byName(*a, *b) })
+	for _, c := range empty {
+		if r.till.Fits(ledger.Request{Why: fleet.DisruptionEmpty}, r.tally) {
+			r.take(c, fleet.DisruptionEmpty, fleet.Reason{Code: fleet.ReasonEmpty, Duration: *r.pool.IdleDelay})
+		}
+	}
+}
+
+func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
+	c.taken = true
+	r.till.Spend(why)
+	r.tally.Delete(ledger.OfNode(c.node, true))
+	r.deletes = append(r.deletes, fleet.NewAction(fleet.Delete, c.node, reason))
+}
+
+// holdTheRest makes one hold for each budget that keeps nodes back. A node that
+// is held for two reasons counts under the one that time lifts first.
+func (r *round) holdTheRest(d *draft.Draft) {
+	verdicts := make(map[ledger.Request]ledger.Verdict)
+	verdictOn := func(req ledger.Request) ledger.Verdict {
+		v, known := verdicts[req]
+		if !known {
+			v = r.till.Verdict(req, r.tally)
+			verdicts[req] = v
+		}
+		return v
+	}
+	var holds []fleet.Hold
+	for _, c := range r.due {
+		if c.taken {
+			continue
+		}
+		first, second := c.requests(d.Now)
+		v := verdictOn(first)
+		if second.Why != "" {
+			if other := verdictOn(second); !window.Earlier(v.Until, other.Until).Equal(v.Until) {
+				v = other
+			}
+		}
+		holds = countUnder(holds, v.Reason, window.Earlier(v.Until, c.forced))
+		d.Wake(c.expired)
+		d.Wake(c.empty)
+	}
+	for _, h := range holds {
+		h.Object = r.pool.Ref()
+		d.Hold(h)
+	}
+}
+
+func countUnder(holds []fleet.Hold, why fleet.Reason, until time.Time) []fleet.Hold {
+	i := slices.IndexFunc(holds, func(h fleet.Hold) bool { return h.Reason.Code == why.Code && h.Reason.Subject == why.Subject })
+	if i < 0 {
+		return append(holds, fleet.Hold{Wanted: fleet.Delete, Count: 1, Reason: why, Until: until})
+	}
+	holds[i].Count++
+	holds[i].Until = window.Earlier(holds[i].Until, until)
+	return holds
+}

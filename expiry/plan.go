@@ -1,0 +1,128 @@
+package expiry
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/ledger"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// Plan deletes the nodes that are due and have room, and holds the others. It is a [fleet.Planner].
+func Plan(s fleet.Snapshot) fleet.Plan {
+	if len(s.NodePools)+len(s.Nodes)+len(s.Budgets) == 0 {
+		return fleet.Plan{Now: s.Now}
+	}
+	return draft.Run(s, decide)
+}
+
+func decide(d *draft.Draft) {
+	book := ledger.Open(d, fleet.KindNodePool)
+	groups := survey(d)
+	for _, g := range groups {
+		g.reportUnknownWorkload(d)
+	}
+	groups = slices.DeleteFunc(groups, func(g group) bool { return len(g.due) == 0 })
+	slices.SortFunc(groups, func(a, b group) int { return a.pool.Key().Compare(b.pool.Key()) })
+	for _, g := range groups {
+		g.disrupt(d, book.Till(d, g.pool, g.pool.Memory))
+	}
+}
+
+// group is a node pool and what was found of its nodes.
+type group struct {
+	// pool is nil if the pool is missing or invalid, and blocked then says which.
+	pool    *fleet.NodePool
+	blocked fleet.ReasonCode
+
+	tally ledger.Tally
+	due   []candidate
+	// unknown counts the nodes that could become due if their workload were known.
+	unknown int
+}
+
+// survey goes through the nodes once. It returns a group for each node pool.
+func survey(d *draft.Draft) []group {
+	pools, nodes := roster.Of(d.NodePools), roster.Of(d.Nodes)
+	groups := make([]group, len(d.NodePools))
+	for i := range d.NodePools {
+		if pool := &d.NodePools[i]; d.InScope(pool.Ref()) {
+			groups[i] = newGroup(d, pool, pools.Faults(i))
+		}
+	}
+	orphans := group{blocked: fleet.ReasonOwnerUnknown}
+	for i := range d.Nodes {
+		n := &d.Nodes[i]
+		if !d.InScope(poolOf(n)) {
+			continue
+		}
+		g := &orphans
+		if at, found := pools.Find(n.NodePool); found {
+			g = &groups[at]
+		}
+		faults := checkNode(n, nodes.Faults(i))
+		d.Report(n.Ref(), faults...)
+		g.tally.Add(ledger.OfNode(n, faults == nil))
+		if faults == nil && !n.Deleting() {
+			g.consider(d, n)
+		}
+	}
+	return groups
+}
+
+func poolOf(n *fleet.Node) fleet.Ref { return fleet.Ref{Kind: fleet.KindNodePool, Key: n.NodePool} }
+
+func newGroup(d *draft.Draft, pool *fleet.NodePool, common []fleet.Fault) group {
+	if faults := checkPool(pool, common); faults != nil {
+		d.Report(pool.Ref(), faults...)
+		return group{blocked: fleet.ReasonInvalid}
+	}
+	return group{pool: pool, tally: ledger.ForNodePool(pool)}
+}
+
+// consider makes a candidate of a node that only a budget can keep, and otherwise
+// holds it or waits for it.
+func (g *group) consider(d *draft.Draft, n *fleet.Node) {
+	p := policyFor(n, g.pool)
+	if p.off() {
+		return
+	}
+	d.Report(n.Ref(), missingTimes(n, p)...)
+	if n.Created.IsZero() {
+		return
+	}
+	wanted := scheduleOf(n, p, d.Now)
+	allowed := wanted.afterOptOuts(n)
+	hold := fleet.Hold{Object: n.Ref(), Wanted: fleet.Delete}
+	switch {
+	case g.pool == nil:
+		hold.Reason.Code = g.blocked
+	case n.Workload == "":
+		g.unknown++
+		hold.Reason.Code = fleet.ReasonWorkloadUnknown
+	case allowed.due(d.Now):
+		g.due = append(g.due, candidate{node: n, schedule: allowed, lapsed: wanted.expired})
+		return
+	default:
+		hold.Reason.Code, hold.Until = fleet.ReasonOptedOut, allowed.first()
+		d.Wake(hold.Until)
+	}
+	if wanted.due(d.Now) {
+		if g.pool == nil {
+			hold.Reason.Subject = poolOf(n).String()
+		}
+		d.Hold(hold)
+	}
+}
+
+// reportUnknownWorkload makes one problem for the pool, as the cause is usually one missing list.
+func (g *group) reportUnknownWorkload(d *draft.Draft) {
+	if g.unknown > 0 {
+		d.Report(g.pool.Ref(), fleet.Fault{
+			Field: "workload", Cause: fmt.Sprintf("is unknown for %d of its nodes, so those are never deleted", g.unknown),
+			Remedy: "include the pods, or say whether each node is Busy or Idle",
+		})
+	}
+}
