@@ -10,24 +10,40 @@ import (
 // [BadInput], [Scope] and [Pending] after it.
 func Everything(t *rapid.T, s *fleet.Snapshot) {
 	Pools(t, s)
+	Claims(t, s)
 	Sometimes(
-		Claims,
+		Limits, Broken, Versions, Inventory, Timers, Links, Platforms,
+		Sometimes(Schedules, Backoff, Quotas, Surge, AgedStock, ServeAtOnce, Priorities, Patience, Fallbacks),
+		Deletions,
 	)(t, s)
 }
 
-// Safety returns the invariants that hold after every write, for [Always].
+// Safety returns the invariants that hold after every write, for [Always]. Those
+// that are not [Inviolable] hold of the fleet as the planner saw it: a change by
+// someone else that it has not seen yet can break them.
 func Safety() []Invariant {
+	return append(Inviolable(),
+		MaxConcurrent, NoExtraCreate, StockKept, AwaitedKept, ReadyHandover, FullLifetime, InvalidKept, ScopeKept,
+	)
+}
+
+// Inviolable returns the part of [Safety] that holds of the true state, however far the lists lag.
+func Inviolable() []Invariant {
 	return []Invariant{
-		MaxSize,
+		MaxSize, QuotaLimit, OneClusterPerSlot, FreshNames, OneClaimPerCluster, NoSecondAssignment, ClaimedKept, ReleasedFirst,
 	}
 }
 
 // Goals returns the invariants that hold once a plan of all the planners is carried out, for [AtEnd].
 func Goals() []Invariant {
-	return []Invariant{}
+	return []Invariant{
+		RunningCount, RoomUsed, TrueCounts, ClaimsSettled,
+	}
 }
 
 // Wants returns the invariants that a limit may stand in the way of, for [Explained].
 func Wants() []Invariant {
-	return []Invariant{}
+	return []Invariant{
+		PoolSize, NoWaste, ClaimsServed,
+	}
 }

@@ -1,9 +1,13 @@
 package fleettest
 
 import (
+	"slices"
+	"time"
+
 	"pgregory.net/rapid"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ptr"
 )
 
 // Claims is a [Feature]: claims on the pools, which wait or have a cluster of
@@ -36,4 +40,81 @@ func serve(t *rapid.T, s *fleet.Snapshot, claim *fleet.Claim) {
 	claim.Conditions = fleet.Conditions{{
 		Type: fleet.ConditionPending, Status: fleet.False, Reason: "ClusterClaimed", LastTransitionTime: c.ClaimedAt,
 	}}
+}
+
+// Timers is a [Feature]: lifetimes on claims and pools, and sleep timers on clusters.
+func Timers(t *rapid.T, s *fleet.Snapshot) {
+	sometimes := func(label string) time.Duration {
+		if half(t, label) {
+			return period(t, label)
+		}
+		return 0
+	}
+	for p := range each(s.Pools) {
+		p.ClaimLifetime, p.MaxClaimLifetime = sometimes("claimLifetime"), sometimes("maxClaimLifetime")
+	}
+	for c := range each(s.Claims) {
+		c.Lifetime = sometimes("lifetime")
+	}
+	for c := range each(s.Clusters) {
+		if quarter(t, "hasSleepAfter") {
+			c.SleepAfter = ptr.To(sometimes("sleepAfter"))
+		}
+	}
+}
+
+// Links is a [Feature]: what crashes and people leave behind. Claims name any
+// cluster or a missing one, clusters name any claim or a missing one, links lack
+// an end, and claims lack their finalizer.
+func Links(t *rapid.T, s *fleet.Snapshot) {
+	missing := fleet.Key{Namespace: poolNamespace, Name: "missing"}
+	for c := range each(s.Claims) {
+		c.Finalizer = !eighth(t, "noFinalizer")
+		if half(t, "relinked") {
+			c.Cluster = oneOf(t, "cluster", append(keysOf(s.Clusters), fleet.Key{}, missing)...)
+		}
+	}
+	for c := range each(s.Clusters) {
+		if c.Pool.Name != "" && quarter(t, "relinked") {
+			c.Claim, c.ClaimedAt = oneOf(t, "claim", append(keysOf(s.Claims), fleet.Key{}, missing)...), time.Time{}
+		}
+	}
+}
+
+func keysOf[T any, P pointer[T]](list []T) []fleet.Key {
+	keys := make([]fleet.Key, len(list))
+	for i := range list {
+		keys[i] = P(&list[i]).Metadata().Key()
+	}
+	return keys
+}
+
+// Priorities is a [Feature]: claims of several priorities.
+func Priorities(t *rapid.T, s *fleet.Snapshot) {
+	for c := range each(s.Claims) {
+		c.Priority = oneOf(t, "priority", 0, 1, -1)
+	}
+}
+
+// Patience is a [Feature]: claims that stop waiting, or have already.
+func Patience(t *rapid.T, s *fleet.Snapshot) {
+	for c := range each(s.Claims) {
+		if half(t, "hasPatience") {
+			c.Patience = period(t, "patience")
+		}
+	}
+}
+
+// Fallbacks is a [Feature]: claims that would take a cluster of other pools.
+func Fallbacks(t *rapid.T, s *fleet.Snapshot) {
+	for c := range each(s.Claims) {
+		for p := range each(s.Pools) {
+			if p.Key() != c.Pool && half(t, "fallback") {
+				c.Fallbacks = append(c.Fallbacks, p.Key())
+			}
+		}
+		if len(c.Fallbacks) > 1 && half(t, "reversed") {
+			slices.Reverse(c.Fallbacks)
+		}
+	}
 }

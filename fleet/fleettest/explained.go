@@ -47,6 +47,9 @@ func givesReasons(plan fleet.Plan, s fleet.Snapshot) error {
 	return nil
 }
 
+// anyAction is wanted where more than one kind of action would help.
+const anyAction fleet.ActionKind = "remedy"
+
 // lack is the error of a want: an action that an object still needs.
 type lack struct {
 	object fleet.Ref
@@ -76,7 +79,7 @@ func unexcused(err error, plan fleet.Plan, s fleet.Snapshot) error {
 		return nil
 	case errors.As(err, &l):
 		if !l.excusedBy(plan, s) {
-			return fmt.Errorf("%w, and no hold of a %s says why", err, l.wanted)
+			return fmt.Errorf("%w, and no hold says what blocks the %s", err, l.wanted)
 		}
 	case len(plan.Holds)+len(plan.Problems) == 0:
 		return fmt.Errorf("%w, and no hold says why", err)
@@ -95,7 +98,7 @@ func (l *lack) excusedBy(plan fleet.Plan, s fleet.Snapshot) bool {
 		}
 	}
 	return slices.ContainsFunc(plan.Holds, func(h fleet.Hold) bool {
-		return h.Wanted == l.wanted && slices.Contains(concerned, h.Object)
+		return (l.wanted == anyAction || h.Wanted == l.wanted) && slices.Contains(concerned, h.Object)
 	}) || slices.ContainsFunc(plan.Problems, func(p fleet.Problem) bool {
 		return slices.Contains(concerned, p.Object)
 	})

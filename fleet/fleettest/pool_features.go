@@ -73,3 +73,86 @@ func Limits(t *rapid.T, s *fleet.Snapshot) {
 		}
 	}
 }
+
+// Broken is a [Feature]: installs that failed or were given up, and pools with a ResumeTimeout.
+func Broken(t *rapid.T, s *fleet.Snapshot) {
+	for p := range each(s.Pools) {
+		if half(t, "hasResumeTimeout") {
+			p.ResumeTimeout = period(t, "resumeTimeout")
+		}
+	}
+	for c := range each(s.Clusters) {
+		if c.Pool.Name != "" && !c.Installed && half(t, "failed") {
+			c.InstallStopped = !quarter(t, "retrying")
+			c.Failure = &fleet.Failure{
+				Class: oneOf(t, "class", fleet.FailureQuota, fleet.FailureCapacity, fleet.FailureMissing, fleet.FailureOther),
+				At:    ago(t, "failedAt", s.Now),
+			}
+		}
+	}
+}
+
+// Versions is a [Feature]: pools have a version, and some of their clusters another or none.
+func Versions(t *rapid.T, s *fleet.Snapshot) {
+	for p := range each(s.Pools) {
+		p.Version = "v2"
+	}
+	for c := range each(s.Clusters) {
+		if c.Pool.Name != "" {
+			c.Version = oneOf(t, "version", "v2", "v1", "")
+		}
+	}
+}
+
+// Inventory is a [Feature]: pools list slots, which they may share, and some of
+// which are missing, being deleted or taken.
+func Inventory(t *rapid.T, s *fleet.Snapshot) {
+	s.Slots = several(t, "slots", 1, 5, func(t *rapid.T) fleet.Slot {
+		slot := fleet.Slot{Outcome: oneOf(t, "outcome", "", fleet.SlotSucceeded, fleet.SlotFailed), UsedAt: ago(t, "usedAt", s.Now)}
+		if eighth(t, "deleting") {
+			slot.Deleted = s.Now
+		}
+		return slot
+	})
+	for i := range s.Slots {
+		slot := &s.Slots[i]
+		identify(&slot.Meta, poolNamespace, "slot", i)
+		for p := range each(s.Pools) {
+			if !quarter(t, "unlisted") {
+				p.Inventory = append(p.Inventory, slot.Name)
+			}
+		}
+		if i < len(s.Clusters) && s.Clusters[i].Pool.Name != "" && half(t, "taken") {
+			s.Clusters[i].Slot = slot.Name
+		}
+	}
+	if eighth(t, "missing") {
+		s.Slots = s.Slots[1:]
+	}
+}
+
+// Deletions is a [Feature]: pools that are being deleted or are gone, and
+// clusters that a person has marked for removal.
+func Deletions(t *rapid.T, s *fleet.Snapshot) {
+	for p := range each(s.Pools) {
+		if quarter(t, "deleting") {
+			p.Deleted = s.Now
+		}
+	}
+	if len(s.Pools) > 1 && eighth(t, "gone") {
+		s.Pools = s.Pools[:len(s.Pools)-1]
+	}
+	for c := range each(s.Clusters) {
+		c.Released = c.Pool.Name != "" && eighth(t, "released")
+	}
+}
+
+// Platforms is a [Feature]: pools that cannot hibernate, or that give each cluster a namespace.
+func Platforms(t *rapid.T, s *fleet.Snapshot) {
+	for p := range each(s.Pools) {
+		p.NamespacePerCluster = half(t, "namespacePerCluster")
+		if len(p.Schedules) == 0 && p.ServeAtOnce == 0 && quarter(t, "cannotHibernate") {
+			p.CannotHibernate, p.RunningCount = true, p.Size
+		}
+	}
+}

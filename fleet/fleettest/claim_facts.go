@@ -1,0 +1,109 @@
+package fleettest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+func validClaim(s fleet.Snapshot, c *fleet.Claim) bool {
+	return c.Lifetime >= 0 && c.Patience >= 0 && readable(s.Claims, c)
+}
+
+// asks reports whether a claim would take a cluster of the pool.
+func asks(c *fleet.Claim, pool fleet.Key) bool {
+	return pool.Name != "" && (c.Pool == pool || slices.Contains(c.Fallbacks, pool))
+}
+
+// lifetimeOf returns how long a claim may keep a cluster. It is zero for ever, and when that is unknown.
+func lifetimeOf(s fleet.Snapshot, c *fleet.Claim) time.Duration {
+	p := find(s.Pools, c.Pool)
+	if p == nil {
+		return c.Lifetime
+	}
+	if count(s.Pools, func(other *fleet.Pool) bool { return other.Key() == c.Pool }) > 1 {
+		return 0
+	}
+	lifetime := cmp.Or(c.Lifetime, p.ClaimLifetime, p.MaxClaimLifetime)
+	if p.MaxClaimLifetime != 0 {
+		lifetime = min(lifetime, p.MaxClaimLifetime)
+	}
+	return max(lifetime, 0)
+}
+
+func claimExpired(s fleet.Snapshot, c *fleet.Claim) bool {
+	held := c.Conditions.Find(fleet.ConditionPending)
+	return c.Cluster.Name != "" && held.Status == fleet.False &&
+		passed(held.LastTransitionTime, lifetimeOf(s, c), s.Now) && validClaim(s, c)
+}
+
+func leaving(s fleet.Snapshot, c *fleet.Claim) bool { return c.Deleting() || claimExpired(s, c) }
+
+// linked returns the cluster that a claim names, if that names it too.
+func linked(s fleet.Snapshot, c *fleet.Claim) *fleet.Cluster {
+	if cluster := find(s.Clusters, c.Cluster); cluster != nil && c.Name != "" && cluster.Claim == c.Key() {
+		return cluster
+	}
+	return nil
+}
+
+// claimedBy returns the claim that a cluster of the claim's pools belongs to, or the zero Key.
+func claimedBy(c *fleet.Claim, cluster *fleet.Cluster) fleet.Key {
+	if cluster == nil || cluster.Released || cluster.Deleting() || !asks(c, cluster.Pool) {
+		return fleet.Key{}
+	}
+	return cluster.Claim
+}
+
+// waits reports whether a claim is in need of a cluster from the stock.
+func waits(s fleet.Snapshot, c *fleet.Claim) bool {
+	if leaving(s, c) || passed(c.Created, c.Patience, s.Now) || c.Cluster.Name != "" && !lostItsCluster(s, c) {
+		return false
+	}
+	return count(s.Clusters, func(cluster *fleet.Cluster) bool { return c.Name != "" && claimedBy(c, cluster) == c.Key() }) == 0
+}
+
+// lostItsCluster reports whether a claim names a cluster that another claim is using.
+func lostItsCluster(s fleet.Snapshot, c *fleet.Claim) bool {
+	cluster := find(s.Clusters, c.Cluster)
+	owner := claimedBy(c, cluster)
+	if owner.Name == "" || owner == c.Key() {
+		return false
+	}
+	winner := find(s.Claims, owner)
+	return winner == nil || !leaving(s, winner) || winner.Cluster != cluster.Key()
+}
+
+// unsettledClaim reports whether it is open to a planner to count a claim as
+// waiting or not: it is invalid, or its link is to an invalid cluster or disputed.
+func unsettledClaim(s fleet.Snapshot, c *fleet.Claim) bool {
+	if !validClaim(s, c) {
+		return true
+	}
+	for cluster := range each(s.Clusters) {
+		if (cluster.Key() == c.Cluster || cluster.Claim == c.Key()) && !readable(s.Clusters, cluster) {
+			return true
+		}
+	}
+	return c.Cluster.Name != "" && linked(s, c) == nil && !leaving(s, c) &&
+		count(s.Claims, func(other *fleet.Claim) bool { return other.Cluster == c.Cluster }) > 1
+}
+
+// demandOn returns how many claims wait on a pool. One with fallbacks may wait on any of its pools.
+func demandOn(s fleet.Snapshot, p *fleet.Pool) (demand span) {
+	for c := range each(s.Claims) {
+		switch {
+		case !asks(c, p.Key()):
+		case unsettledClaim(s, c):
+			demand.most++
+		case !waits(s, c):
+		case len(c.Fallbacks) > 0:
+			demand.most++
+		default:
+			demand = demand.plus(span{1, 1})
+		}
+	}
+	return demand
+}

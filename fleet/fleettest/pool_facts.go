@@ -1,0 +1,149 @@
+package fleettest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// This file and claim_facts.go restate, as plainly as possible, the terms in
+// which the invariants speak of pools. They are a second opinion: keep them apart
+// from the planners' own.
+
+// span is a number that the documented rules fix only within bounds, both included.
+type span struct{ least, most int }
+
+// plus adds two spans that are not negative, and stops at the greatest int.
+func (a span) plus(b span) span {
+	sum := func(x, y int) int { return min(x, math.MaxInt-y) + y }
+	return span{sum(a.least, b.least), sum(a.most, b.most)}
+}
+
+func (a span) String() string {
+	if a.least == a.most {
+		return strconv.Itoa(a.least)
+	}
+	return fmt.Sprintf("%d to %d", a.least, a.most)
+}
+
+// validPool reports whether a pool's settings make sense.
+func validPool(s fleet.Snapshot, p *fleet.Pool) bool {
+	backoff := cmp.Or(p.Backoff, &fleet.Backoff{})
+	switch {
+	case !readable(s.Pools, p),
+		min(p.Size, p.RunningCount, p.Surge, p.Weight, backoff.After) < 0,
+		p.Size > fleet.MaxPoolSize,
+		p.MaxSize != nil && *p.MaxSize < 0,
+		p.MaxConcurrent != nil && *p.MaxConcurrent < 0,
+		min(p.ResumeTimeout, p.ClaimLifetime, p.MaxClaimLifetime, p.InstallTime, p.ResumeTime) < 0,
+		min(p.Expiry.Spread, p.Expiry.ForceAfter, backoff.Initial, backoff.Max) < 0,
+		p.Expiry.MaxAge != nil && *p.Expiry.MaxAge <= 0,
+		p.Handover != "" && p.Handover != fleet.WhenRunning && p.Handover != fleet.WhenInstalled,
+		p.CannotHibernate && p.RunningCount != p.Size:
+		return false
+	}
+	return p.ServeAtOnce >= 0 && p.ServeAtOnce <= 1 && !slices.ContainsFunc(p.Schedules, invalidSchedule)
+}
+
+// servingPool returns the pool that a link names, if it is valid and not being deleted.
+func servingPool(s fleet.Snapshot, key fleet.Key) *fleet.Pool {
+	if p := find(s.Pools, key); p != nil && !p.Deleting() && validPool(s, p) {
+		return p
+	}
+	return nil
+}
+
+// plannedPools returns the serving pools that are in scope.
+func plannedPools(s fleet.Snapshot) []*fleet.Pool {
+	var pools []*fleet.Pool
+	for p := range each(s.Pools) {
+		if servingPool(s, p.Key()) == p && inScope(s, p) {
+			pools = append(pools, p)
+		}
+	}
+	return pools
+}
+
+// stockOf returns a pool's clusters that are not claimed, spoken for or on their way out.
+func stockOf(s fleet.Snapshot, p *fleet.Pool) []*fleet.Cluster {
+	var stock []*fleet.Cluster
+	for c := range each(s.Clusters) {
+		if c.Pool == p.Key() && unclaimed(c) && !spokenFor(s, p, c) {
+			stock = append(stock, c)
+		}
+	}
+	return stock
+}
+
+func unclaimed(c *fleet.Cluster) bool { return c.Claim.Name == "" && !c.Released && !c.Deleting() }
+
+// spokenFor reports whether a claim names a cluster that only lacks its own end of the link.
+func spokenFor(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	for claim := range each(s.Claims) {
+		if c.Name != "" && claim.Cluster == c.Key() && asks(claim, p.Key()) && !leaving(s, claim) {
+			return usable(s, p, c)
+		}
+	}
+	return false
+}
+
+func broken(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	return c.InstallStopped || c.Power == fleet.Running && slowToWake(s, p, c)
+}
+
+// slowToWake reports whether a cluster is broken if it is asked to run.
+func slowToWake(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	between := c.ObservedPower != fleet.Running && c.ObservedPower != fleet.Hibernating
+	return c.Installed && between && passed(c.ResumingSince, p.ResumeTimeout, s.Now)
+}
+
+func usable(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	return c.Installed && !broken(s, p, c)
+}
+
+func readyToHandOver(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	return usable(s, p, c) && (p.Handover == fleet.WhenInstalled || c.ObservedPower == fleet.Running)
+}
+
+func stale(p *fleet.Pool, c *fleet.Cluster) bool {
+	return p.Version != "" && (c.Version != p.Version || c.Slot != "" && !slices.Contains(p.Inventory, c.Slot))
+}
+
+// olderThan reports whether an installed cluster has lived for the pool's maximum age, plus extra.
+func olderThan(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster, extra time.Duration) bool {
+	return c.Installed && p.Expiry.MaxAge != nil && !c.Created.IsZero() &&
+		!s.Now.Before(c.Created.Add(*p.Expiry.MaxAge).Add(extra))
+}
+
+// forcedOut reports whether a cluster is so old that nothing need hold its deletion back.
+func forcedOut(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	return p.Expiry.ForceAfter > 0 && olderThan(s, p, c, p.Expiry.ForceAfter)
+}
+
+// passed reports whether a period that has a start and a length is over.
+func passed(start time.Time, length time.Duration, now time.Time) bool {
+	return !start.IsZero() && length > 0 && !now.Before(start.Add(length))
+}
+
+// newlyDeleted reports whether an object that was alive is being deleted, or gone, in the later list.
+func newlyDeleted[T any, P pointer[T]](object P, later []T) bool {
+	if object.Metadata().Deleting() {
+		return false
+	}
+	key := object.Metadata().Key()
+	for other := range each(later) {
+		if meta := P(other).Metadata(); meta.Key() == key && meta.UID == object.Metadata().UID && !meta.Deleting() {
+			return false
+		}
+	}
+	return true
+}
+
+func countOf(clusters []*fleet.Cluster, counts func(*fleet.Cluster) bool) int {
+	return count(clusters, func(c **fleet.Cluster) bool { return counts(*c) })
+}

@@ -1,0 +1,52 @@
+package fleettest
+
+import (
+	"fmt"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// RunningCount is the [Invariant] that each pool sets the right number of its
+// clusters to run: the lesser of the stock that can run and the running target.
+// The target is the pool's RunningCount, or what a schedule or ServeAtOnce
+// chooses, plus the waiting claims under [fleet.WhenRunning].
+//
+// Broken clusters cannot run, nor can one that is asleep and already past its
+// resume timeout. The invariant reads only after, and passes over pools that are
+// invalid, being deleted or out of scope, and snapshots with outstanding writes.
+func RunningCount(_, after fleet.Snapshot) error {
+	if len(after.Outstanding()) > 0 {
+		return nil
+	}
+	for _, p := range plannedPools(after) {
+		runningCount, waiting := runningCountOf(after, p), span{}
+		if p.Handover != fleet.WhenInstalled {
+			waiting = demandOn(after, p)
+		}
+		target := runningCount.plus(waiting)
+		running, able, unknown := powerOf(after, p)
+		want := span{min(able, max(target.least-unknown, 0)), min(able, target.most)}
+		if running < want.least || running > want.most {
+			return fmt.Errorf("%s sets %d of its clusters to run and should set %s: running count %s, waiting claims %s, stock that can run %d",
+				p.Ref(), running, want, runningCount, waiting, able)
+		}
+	}
+	return nil
+}
+
+// powerOf counts a pool's stock that is set to run, that could be, and that is invalid.
+func powerOf(s fleet.Snapshot, p *fleet.Pool) (running, able, unknown int) {
+	for _, c := range stockOf(s, p) {
+		switch asleep := c.Power == fleet.Hibernating; {
+		case !readable(s.Clusters, c):
+			unknown++
+		case broken(s, p, c), asleep && slowToWake(s, p, c):
+		case asleep:
+			able++
+		default:
+			able++
+			running++
+		}
+	}
+	return running, able, unknown
+}

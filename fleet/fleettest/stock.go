@@ -1,0 +1,177 @@
+package fleettest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// NoExtraCreate is the [Invariant] that clusters are created only for a serving
+// pool, and only up to its size, its waiting claims and its surge. It passes
+// while the delete of a cluster is outstanding: that may be replaced, and then be lost.
+func NoExtraCreate(before, after fleet.Snapshot) error {
+	if len(after.Clusters) <= len(before.Clusters) || slices.ContainsFunc(before.Outstanding(), removesCluster) {
+		return nil
+	}
+	isNew := func(c *fleet.Cluster) bool { return c.Name != "" && find(before.Clusters, c.Key()) == nil }
+	for c := range each(after.Clusters) {
+		if !isNew(c) {
+			continue
+		}
+		p := servingPool(after, c.Pool)
+		if p == nil {
+			return fmt.Errorf("%s was created for pool %s, which is missing, invalid or being deleted", c.Ref(), c.Pool)
+		}
+		// A replacement need not wait until the cluster that it replaces is deleted.
+		keepers := countOf(stockOf(after, p), func(c *fleet.Cluster) bool { return isNew(c) || !replaceable(after, p, c) })
+		if size, waiting := sizeOf(after, p), demandOn(after, p).most; keepers > size+waiting {
+			return fmt.Errorf("%s grew to %d sound clusters in stock, for a size of %d and %d waiting claims", p.Ref(), keepers, size, waiting)
+		}
+	}
+	return nil
+}
+
+func removesCluster(p fleet.Pending) bool {
+	return p.Action.Kind == fleet.Delete && p.Action.Object.Kind == fleet.KindCluster
+}
+
+func replaceable(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
+	return broken(s, p, c) || stale(p, c) || olderThan(s, p, c, -p.Expiry.Spread)
+}
+
+// StockKept is the [Invariant] that a pool deletes sound clusters only as surplus
+// to its size and waiting claims, or to give way under a quota. With a Surge,
+// stale and aged ones also stay until their replacements are installed.
+func StockKept(before, after fleet.Snapshot) error {
+	for p, deleted := range deletedStock(before, after) {
+		if p.Quota.Name != "" && count(before.Claims, func(c *fleet.Claim) bool { return waits(before, c) }) > 0 {
+			continue
+		}
+		mayGo := func(c *fleet.Cluster) bool { return replaceable(before, p, c) }
+		counts := func(*fleet.Cluster) bool { return true }
+		if p.Surge > 0 {
+			mayGo = func(c *fleet.Cluster) bool { return !usable(before, p, c) || forcedOut(before, p, c) }
+			counts = func(c *fleet.Cluster) bool { return usable(before, p, c) }
+		}
+		i := slices.IndexFunc(deleted, func(c *fleet.Cluster) bool { return !mayGo(c) })
+		left := countOf(stockOf(after, p), counts) + countOf(deleted, func(c *fleet.Cluster) bool { return mayGo(c) && counts(c) })
+		if size, waiting := sizeOf(after, p), demandOn(after, p); i >= 0 && left+handedOverAtRandom(before, after, p) < size+waiting.least {
+			return fmt.Errorf("%s was deleted, which leaves %s with %d for a size of %d and %s waiting claims",
+				deleted[i].Ref(), p.Ref(), left, size, waiting)
+		}
+	}
+	return nil
+}
+
+// handedOverAtRandom counts the clusters that left a pool's stock for claims that were not sure to wait on it.
+func handedOverAtRandom(before, after fleet.Snapshot, p *fleet.Pool) int {
+	return count(after.Claims, func(c *fleet.Claim) bool {
+		was, cluster := find(before.Claims, c.Key()), find(after.Clusters, c.Cluster)
+		return was != nil && was.Cluster != c.Cluster && len(c.Fallbacks) > 0 && cluster != nil && cluster.Pool == p.Key()
+	})
+}
+
+// AwaitedKept is the [Invariant] that a pool deletes no installed cluster that a
+// waiting claim needs, unless it is broken or past its Expiry.ForceAfter.
+func AwaitedKept(before, after fleet.Snapshot) error {
+	for p, deleted := range deletedStock(before, after) {
+		fit := func(c *fleet.Cluster) bool { return usable(before, p, c) }
+		i := slices.IndexFunc(deleted, func(c *fleet.Cluster) bool { return fit(c) && !forcedOut(before, p, c) })
+		left := countOf(stockOf(after, p), fit) + handedOverAtRandom(before, after, p)
+		if waiting := demandOn(after, p).least; i >= 0 && left < waiting {
+			return fmt.Errorf("%s was deleted, which leaves %s with %d installed clusters for %d waiting claims",
+				deleted[i].Ref(), p.Ref(), left, waiting)
+		}
+	}
+	return nil
+}
+
+// deletedStock yields each serving pool that lost stock to deletion, with those clusters as they were.
+func deletedStock(before, after fleet.Snapshot) func(yield func(*fleet.Pool, []*fleet.Cluster) bool) {
+	return func(yield func(*fleet.Pool, []*fleet.Cluster) bool) {
+		for p := range each(before.Pools) {
+			var deleted []*fleet.Cluster
+			for c := range each(before.Clusters) {
+				if c.Pool == p.Key() && unclaimed(c) && newlyDeleted(c, after.Clusters) {
+					deleted = append(deleted, c)
+				}
+			}
+			if len(deleted) > 0 && servingPool(before, p.Key()) == p && !yield(p, deleted) {
+				return
+			}
+		}
+	}
+}
+
+// PoolSize is the [Invariant], one of [Wants], that each pool's stock is its size
+// plus its waiting claims. A Surge may add to that.
+func PoolSize(_, after fleet.Snapshot) error {
+	if len(after.Outstanding()) > 0 {
+		return nil
+	}
+	var errs []error
+	for _, p := range plannedPools(after) {
+		stock, size, waiting := len(stockOf(after, p)), sizeOf(after, p), demandOn(after, p)
+		const text = "has %d clusters in stock, for a size of %d and %s waiting claims"
+		switch {
+		case stock < size+waiting.least:
+			errs = append(errs, lacks(p, fleet.Create, text, stock, size, waiting))
+		case stock-p.Surge > size+waiting.most:
+			errs = append(errs, lacks(p, fleet.Delete, text, stock, size, waiting))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// NoWaste is the [Invariant], one of [Wants], that no pool keeps a cluster that is
+// of no use: released, without its claim, broken, stale, aged, or in the stock of
+// a pool that is being deleted.
+func NoWaste(_, after fleet.Snapshot) error {
+	if len(after.Outstanding()) > 0 {
+		return nil
+	}
+	var errs []error
+	for c := range each(after.Clusters) {
+		p := find(after.Pools, c.Pool)
+		if p == nil || c.Deleting() || !inScope(after, c) || !validPool(after, p) || !readable(after.Clusters, c) {
+			continue
+		}
+		switch claim := find(after.Claims, c.Claim); {
+		case c.Released:
+			errs = append(errs, lacks(c, fleet.Delete, "is released"))
+		case c.Claim.Name != "":
+			if claim == nil || validClaim(after, claim) && claim.Cluster.Name != "" && claim.Cluster != c.Key() {
+				errs = append(errs, lacks(c, anyAction, "names the claim %s, which does not use it", c.Claim))
+			}
+		case spokenFor(after, p, c):
+		case p.Deleting():
+			errs = append(errs, lacks(c, fleet.Delete, "is in the stock of a pool that is being deleted"))
+		case broken(after, p, c):
+			errs = append(errs, lacks(c, fleet.Delete, "is broken"))
+		case stale(p, c), olderThan(after, p, c, 0):
+			errs = append(errs, lacks(c, anyAction, "is stale or aged"))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// TrueCounts is the [Invariant], one of [Goals], that each pool's Counts describe its stock.
+func TrueCounts(_, after fleet.Snapshot) error {
+	if len(after.Outstanding()) > 0 {
+		return nil
+	}
+	for _, p := range plannedPools(after) {
+		stock := stockOf(after, p)
+		if countOf(stock, func(c *fleet.Cluster) bool { return !readable(after.Clusters, c) }) > 0 {
+			continue
+		}
+		ready := countOf(stock, func(c *fleet.Cluster) bool { return readyToHandOver(after, p, c) })
+		installed := countOf(stock, func(c *fleet.Cluster) bool { return usable(after, p, c) })
+		if want := (fleet.Counts{Size: len(stock), Standby: installed - ready, Ready: ready}); p.Counts != want {
+			return fmt.Errorf("%s reports %+v and has %+v", p.Ref(), p.Counts, want)
+		}
+	}
+	return nil
+}
