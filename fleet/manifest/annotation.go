@@ -1,0 +1,58 @@
+package manifest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// The annotations that carry what a peer's objects have no field for.
+const (
+	annotationVersion     = "fleetplan/version"
+	annotationHandover    = "fleetplan/handover"
+	annotationServeAtOnce = "fleetplan/serve-at-once"
+	annotationProgressing = "fleetplan/progressing"
+	annotationStalledAt   = "fleetplan/stalled-at"
+	annotationMemory      = "fleetplan/memory"
+)
+
+// memory returns what planners remembered about an owner.
+func (o *object) memory() fleet.Memory { return fleet.Memory(o.annotations[annotationMemory]) }
+
+// progress returns the settings of a group's Progressing condition. It only
+// informs, so a bad setting leaves the group valid, with the default.
+func (o *object) progress() fleet.Progress {
+	var p fleet.Progress
+	if text, set := o.annotations[annotationProgressing]; set {
+		switch convention := fleet.Convention(text); convention {
+		case fleet.ConventionDeployment, fleet.ConventionProposal:
+			p.Convention = convention
+		default:
+			o.report(annotationField(annotationProgressing), fmt.Sprintf("%.60q is not a convention, so Deployment applies", text), "use Deployment or Proposal")
+		}
+	}
+	if text, set := o.annotations[annotationStalledAt]; set {
+		var share fleet.Amount
+		if share.UnmarshalText([]byte(text)) == nil && share.Percent && share.Value >= 0 && share.Value <= 100 {
+			p.StalledAt = &share.Value
+		} else {
+			o.report(annotationField(annotationStalledAt), fmt.Sprintf("%.60q is not a whole percentage, so 40%% applies", text), "use one from 0% to 100%")
+		}
+	}
+	return p
+}
+
+// reportMisspeltAnnotations reports the annotations that nearly have the name of one of ours.
+func (o *object) reportMisspeltAnnotations() {
+	for _, name := range slices.Sorted(maps.Keys(o.annotations)) {
+		for _, ours := range []string{
+			annotationVersion, annotationHandover, annotationServeAtOnce, annotationProgressing, annotationStalledAt, annotationMemory,
+		} {
+			if _, near := slips(name, ours); near && name != ours {
+				o.report(annotationField(name), "is not a known annotation, so it has no effect", "use "+ours)
+			}
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package manifest
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+)
+
+// field is a struct's field that has a json tag.
+type field struct {
+	name  string
+	index []int
+	// optional fields are not written when they are zero or empty.
+	optional bool
+}
+
+var fieldsByType sync.Map
+
+// fieldsOf returns a struct's fields in their order, those of embedded structs included.
+func fieldsOf(t reflect.Type) []field {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]field)
+	}
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			fields = append(fields, field{name: name, index: f.Index, optional: options != ""})
+		}
+	}
+	fieldsByType.Store(t, fields)
+	return fields
+}

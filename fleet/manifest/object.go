@@ -1,0 +1,126 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// object is a peer's object, with what all of them have already read.
+type object struct {
+	// meta gains a fault for each bad value, so copy it last. Of the conditions it
+	// has only those that planners write.
+	meta fleet.Meta
+	// version is one of the kind's versions.
+	version             string
+	generation          int64
+	labels, annotations map[string]string
+	finalizers          []string
+	// conditions is all of status.conditions.
+	conditions conditionList
+
+	value gjson.Result
+	as    fleet.Kind
+	out   *Result
+}
+
+func readObject(src *source, value gjson.Result, m match, out *Result) *object {
+	var common struct {
+		Metadata struct {
+			Name        string            `json:"name"`
+			Namespace   string            `json:"namespace"`
+			UID         fleet.UID         `json:"uid"`
+			Revision    fleet.Revision    `json:"resourceVersion"`
+			Generation  int64             `json:"generation"`
+			Created     time.Time         `json:"creationTimestamp"`
+			Deleted     time.Time         `json:"deletionTimestamp"`
+			Labels      map[string]string `json:"labels"`
+			Annotations map[string]string `json:"annotations"`
+			Finalizers  []string          `json:"finalizers"`
+		} `json:"metadata"`
+		Status struct {
+			Conditions conditionList `json:"conditions"`
+		} `json:"status"`
+	}
+	o := &object{version: m.version, value: value, as: m.kind.as, out: out}
+	o.meta.Invalid = slices.Clone(m.faults)
+	o.decode(&common)
+
+	md := common.Metadata
+	o.generation, o.labels, o.annotations, o.finalizers = md.Generation, md.Labels, md.Annotations, md.Finalizers
+	o.conditions = common.Status.Conditions
+	o.meta = fleet.Meta{
+		Name: md.Name, Namespace: md.Namespace, UID: md.UID, Revision: md.Revision,
+		Created: md.Created, Deleted: md.Deleted, Conditions: o.conditions.ours(), Invalid: o.meta.Invalid,
+	}
+	if md.Name == "" {
+		o.fail("metadata.name", fmt.Sprintf("the %s at %s has no name", m.kind.name, src.place(value.Index)), "give it one")
+	}
+	return o
+}
+
+// decode fills the struct that target points to from the whole object, by its json
+// tags and as [decoder] describes. Each bad value becomes a fault of the object.
+func (o *object) decode(target any) {
+	var d decoder
+	d.decodeInto(target, o.value)
+	for _, fault := range d.faults {
+		o.fail(fault.Field, fault.Cause, fault.Remedy)
+	}
+}
+
+// fail makes the object invalid.
+func (o *object) fail(field, cause, remedy string) {
+	if !slices.ContainsFunc(o.meta.Invalid, func(f fleet.Fault) bool { return f.Field == field && f.Cause == cause }) {
+		o.meta.Invalid = append(o.meta.Invalid, fleet.Fault{Field: field, Cause: cause, Remedy: remedy})
+	}
+}
+
+// require makes the object invalid if a field's text is empty.
+func (o *object) require(field, text, remedy string) {
+	if text == "" && !o.unreadable(field) {
+		o.fail(field, "is missing", remedy)
+	}
+}
+
+// unreadable reports whether a field, or one that it lies in, has a fault.
+func (o *object) unreadable(field string) bool {
+	return slices.ContainsFunc(o.meta.Invalid, func(f fleet.Fault) bool {
+		return strings.HasPrefix(field+".", f.Field+".") || strings.HasPrefix(field, f.Field+"[")
+	})
+}
+
+// report records a problem that leaves the object valid.
+func (o *object) report(field, cause, remedy string) {
+	o.out.Problems = append(o.out.Problems, fleet.Problem{
+		Object: fleet.Ref{Kind: o.as, Key: o.meta.Key()},
+		Fault:  fleet.Fault{Field: field, Cause: cause, Remedy: remedy},
+	})
+}
+
+// annotationField returns the path of an annotation, for a fault.
+func annotationField(name string) string { return "metadata.annotations[" + name + "]" }
+
+// link returns the key of an object, which is zero without a name.
+func link(namespace, name string) fleet.Key {
+	if name == "" {
+		return fleet.Key{}
+	}
+	return fleet.Key{Namespace: namespace, Name: name}
+}
+
+// setSizing gives the snapshot its one sizing policy. With a second, neither holds.
+func (r *Result) setSizing(sizing fleet.Sizing) {
+	if first := r.Snapshot.Sizing; first != nil {
+		key := slices.MinFunc([]fleet.Key{first.Key(), sizing.Key()}, fleet.Key.Compare)
+		sizing = fleet.Sizing{Meta: fleet.Meta{Namespace: key.Namespace, Name: key.Name, Invalid: []fleet.Fault{
+			{Field: "name", Cause: "there are several different sizing policies", Remedy: "keep one of them"},
+		}}}
+	}
+	r.Snapshot.Sizing = &sizing
+}

@@ -1,0 +1,121 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// peers has one row for each system whose objects are read. Each set of inputs
+// gets peers of its own, which add what they read to out.
+var peers = []func(out *Result) peer{
+	hivePeer,
+}
+
+// peer is the reader of one system's objects.
+type peer struct {
+	kinds []kind
+	// join, unless nil, runs after the last input, to combine objects that describe one thing.
+	join func()
+}
+
+// kind is one kind of a peer's objects.
+type kind struct {
+	// group is empty for the core of Kubernetes.
+	group, name string
+	// versions are those that read understands. The first is the one to recommend.
+	versions []string
+	// as is the kind by which problems name such an object.
+	as fleet.Kind
+	// read gets every object, also nameless and invalid ones and different ones of
+	// one name, but no exact repeat. It must not drop any of them silently.
+	read func(*object)
+}
+
+func (k *kind) apiVersion() string { return strings.TrimPrefix(k.group+"/"+k.versions[0], "/") }
+
+// match is how objects of one type are read. With a nil kind they are skipped.
+type match struct {
+	kind    *kind
+	version string
+	// faults say how the type misses the kind's. Such an object is read all the
+	// same, as invalid, because a dropped claim or budget would let a deletion through.
+	faults []fleet.Fault
+}
+
+func (t typeMeta) groupVersion() (group, version string) {
+	group, version, found := strings.Cut(t.apiVersion, "/")
+	if !found && !strings.Contains(group, ".") {
+		return "", group
+	}
+	return group, version
+}
+
+// qualifiedKind returns text such as "Secret" or "Deployment.apps".
+func (t typeMeta) qualifiedKind() string {
+	group, _ := t.groupVersion()
+	return strings.TrimSuffix(t.kind+"."+group, ".")
+}
+
+// matchKind finds the kind that a type names, or the nearest that it may be a slip for.
+func matchKind(peers []peer, t typeMeta) match {
+	group, version := t.groupVersion()
+	var best *kind
+	var bestDistance int
+	for _, p := range peers {
+		for i := range p.kinds {
+			k := &p.kinds[i]
+			if distance, near := k.distance(t.kind, group, version); near && (best == nil || distance < bestDistance) {
+				best, bestDistance = k, distance
+			}
+		}
+	}
+	if best == nil {
+		return match{}
+	}
+	m := match{kind: best, version: version}
+	if t.kind != best.name {
+		m.faults = append(m.faults, fleet.Fault{
+			Field: "kind", Cause: fmt.Sprintf("%.60q is not a known kind", t.kind), Remedy: "use " + best.name,
+		})
+	}
+	if group != best.group || !slices.Contains(best.versions, version) {
+		m.version = best.versions[0]
+		m.faults = append(m.faults, fleet.Fault{
+			Field: "apiVersion", Cause: fmt.Sprintf("%.60q is not a known version of %s", t.apiVersion, best.name), Remedy: "use " + best.apiVersion(),
+		})
+	}
+	return m
+}
+
+// distance says whether a type is k or could be meant for it, and how far off it
+// is. The same name in a quite different group is somebody else's kind.
+func (k *kind) distance(name, group, version string) (distance int, near bool) {
+	nameSlips, nearName := slips(name, k.name)
+	groupSlips, nearGroup := slips(group, k.group)
+	if !nearGroup && k.group != "" && !strings.Contains(group, ".") {
+		// No custom resource has a group without a dot, so it was left out or cut short.
+		groupSlips, nearGroup = maxSlips+1, true
+	}
+	distance = 2 * (nameSlips + groupSlips)
+	if !slices.Contains(k.versions, version) {
+		distance++
+	}
+	return distance, nearName && nearGroup
+}
+
+const maxSlips = 2
+
+// slips counts the edits, case aside, from got to want, and says whether they are
+// few enough to be slips of the finger: two, or one in a word of up to four letters.
+func slips(got, want string) (edits int, near bool) {
+	if len(got) > len(want)+maxSlips {
+		return 0, false
+	}
+	edits = levenshtein.ComputeDistance(strings.ToLower(got), strings.ToLower(want))
+	return edits, edits <= min(maxSlips, (len(want)+3)/4)
+}

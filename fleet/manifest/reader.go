@@ -1,0 +1,137 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// Result is what a set of inputs holds.
+type Result struct {
+	_ [0]func()
+	// Snapshot has the objects, invalid ones too. Its Now is zero unless a snapshot file gave one.
+	Snapshot fleet.Snapshot
+	// Problems are the flaws that no planner can see in Snapshot. Show them beside the plan's.
+	Problems []fleet.Problem
+	// Skipped counts the objects of other kinds, by names such as "Secret" and
+	// "Deployment.apps". It is nil when there are none.
+	Skipped map[string]int
+}
+
+// Load reads files and directories, as [Reader.AddPath] does.
+func Load(paths ...string) (Result, error) {
+	var r Reader
+	for _, path := range paths {
+		if err := r.AddPath(path); err != nil {
+			return Result{}, err
+		}
+	}
+	return r.Result()
+}
+
+// Parse reads one input from memory. Errors call it "input".
+func Parse(data []byte) (Result, error) {
+	var r Reader
+	if err := r.Add("input", bytes.NewReader(data)); err != nil {
+		return Result{}, err
+	}
+	return r.Result()
+}
+
+// Reader gathers several inputs into one snapshot. An object that occurs twice,
+// unchanged, counts once. The zero Reader is ready, for one goroutine at a time.
+type Reader struct {
+	_      [0]func()
+	c      *collector
+	inputs []string
+	err    error
+}
+
+// Add reads an input to its end. The name stands for it in errors and problems.
+func (r *Reader) Add(name string, input io.Reader) error {
+	if r.err != nil {
+		return r.err
+	}
+	if r.c == nil {
+		r.c = newCollector()
+	}
+	r.inputs = append(r.inputs, name)
+	src, err := readSource(name, input)
+	if err == nil {
+		err = r.c.addSource(src)
+	}
+	r.err = err
+	return err
+}
+
+// AddPath reads a file, or every .yaml, .yml and .json file below a directory.
+// Below it, names that start with a dot and links to directories are passed over.
+func (r *Reader) AddPath(path string) error {
+	files, err := filesAt(path)
+	for i := 0; err == nil && i < len(files); i++ {
+		err = r.addFile(files[i])
+	}
+	if err != nil {
+		r.err = err
+	}
+	return err
+}
+
+func (r *Reader) addFile(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.Add(path, file), file.Close())
+}
+
+func filesAt(path string) ([]string, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // Opening it reports the error.
+	}
+	var files []string
+	// The separator makes the walk follow a path that is itself a link.
+	root := filepath.Clean(path) + string(filepath.Separator)
+	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		switch hidden := file != root && strings.HasPrefix(filepath.Base(file), "."); {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(file))):
+			files = append(files, file)
+		}
+		return nil
+	})
+	if err == nil && files == nil {
+		err = fmt.Errorf("%s: holds no %s file", path, strings.Join(extensions, ", "))
+	}
+	return files, err
+}
+
+var extensions = []string{".yaml", ".yml", ".json"}
+
+// Result returns what was added, and leaves the Reader empty. It fails if any
+// input did, or if the inputs hold no snapshot file and no object of any kind.
+func (r *Reader) Result() (Result, error) {
+	done := *r
+	*r = Reader{}
+	switch {
+	case done.err != nil:
+		return Result{}, done.err
+	case done.c == nil:
+		return Result{}, errors.New("no input")
+	case !done.c.found:
+		return Result{}, fmt.Errorf("%s: holds no object; expected Kubernetes objects, with apiVersion and kind, or a snapshot file, with %s: %d",
+			strings.Join(done.inputs, ", "), versionKey, formatVersion)
+	}
+	return done.c.finish(), nil
+}

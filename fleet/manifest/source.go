@@ -1,0 +1,117 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/fleetplan/fleetplan/internal/yamljson"
+)
+
+// maxInput is the greatest size of one input, in bytes of UTF-8.
+const maxInput = 256 << 20
+
+// source is one input as valid JSON, with every value on the line that it was
+// written on. Values are slices of text, so no tree is built for what is not read.
+type source struct {
+	name, text string
+	documents  []gjson.Result
+	// offset is the last place that was asked for, and breaks the line breaks before it.
+	offset, breaks int
+}
+
+func readSource(name string, input io.Reader) (*source, error) {
+	decoded := transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxInput+1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case len(data) > maxInput:
+		return nil, fmt.Errorf("%s: is over the limit of %d MiB; split it into several files", name, maxInput>>20)
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, fmt.Errorf("%s: is empty", name)
+	}
+	// Files that were joined with cat keep their byte-order marks.
+	src := &source{name: name, text: strings.ReplaceAll(string(data), "\n\ufeff", "\n")}
+	if at := strings.IndexByte(src.text, 0); at >= 0 {
+		return nil, src.errorAt(at, "has a zero byte, so it is not text; save it as UTF-8")
+	}
+	return src, src.parse()
+}
+
+// parse takes the text as JSON or, failing that, as YAML, which may start with a bracket too.
+func (s *source) parse() error {
+	jsonErr := s.splitJSON()
+	if jsonErr == nil {
+		return nil
+	}
+	converted, err := yamljson.ToJSON(s.text)
+	if err == nil {
+		*s = source{name: s.name, text: string(converted)}
+		return s.splitJSON()
+	}
+	if start := strings.TrimLeft(s.text, "[{ \t\r\n"); start == "" || start[0] == '"' && gjson.Parse(s.text).Type == gjson.JSON {
+		return jsonErr
+	}
+	if strings.Contains(s.text, "{{") {
+		return fmt.Errorf("%s: %w (a template must be rendered first)", s.name, err)
+	}
+	return fmt.Errorf("%s: %w", s.name, err)
+}
+
+// splitJSON checks a stream of JSON values, and finds each.
+func (s *source) splitJSON() error {
+	decoder := json.NewDecoder(strings.NewReader(s.text))
+	for start := 0; ; start = int(decoder.InputOffset()) {
+		var syntax *json.SyntaxError
+		switch err := decoder.Decode(&unread{}); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.As(err, &syntax):
+			return s.syntaxError(start)
+		case err != nil:
+			return s.errorAt(len(s.text)-1, "the JSON ends too early; the input is cut off")
+		}
+		document := gjson.Parse(s.text[start:decoder.InputOffset()])
+		document.Index += start
+		if document.Type != gjson.Null {
+			s.documents = append(s.documents, document)
+		}
+	}
+}
+
+// syntaxError describes the value at start. A Decoder's own offset leaves out part of a stream.
+func (s *source) syntaxError(start int) error {
+	syntax := new(json.SyntaxError)
+	err := json.Unmarshal([]byte(s.text[start:]), &unread{})
+	errors.As(err, &syntax)
+	return s.errorAt(start+max(int(syntax.Offset)-1, 0), "not valid JSON: %v", err)
+}
+
+// unread has a value checked and not built.
+type unread struct{}
+
+func (*unread) UnmarshalJSON([]byte) error { return nil }
+
+// place returns text such as "pools.yaml: line 7". It counts from the last
+// place, so that naming many in order takes one pass.
+func (s *source) place(offset int) string {
+	if offset >= s.offset {
+		s.breaks += strings.Count(s.text[s.offset:offset], "\n")
+	} else {
+		s.breaks -= strings.Count(s.text[offset:s.offset], "\n")
+	}
+	s.offset = offset
+	return fmt.Sprintf("%s: line %d", s.name, s.breaks+1)
+}
+
+func (s *source) errorAt(offset int, format string, args ...any) error {
+	return fmt.Errorf("%s: %s", s.place(offset), fmt.Sprintf(format, args...))
+}
