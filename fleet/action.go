@@ -27,7 +27,7 @@ const (
 	Bind ActionKind = "Bind"
 	// Release sets [Cluster.Released].
 	Release ActionKind = "Release"
-	// Finalize removes a deleted claim's finalizer.
+	// Finalize removes the finalizer of a deleted claim or pool.
 	Finalize ActionKind = "Finalize"
 	// SetPower sets [Cluster.Power] to the action's Power.
 	SetPower ActionKind = "SetPower"

@@ -70,7 +70,7 @@ func (a *Action) writeTo(object Object, now time.Time) (changed bool) {
 	case *Claim:
 		return a.writeToClaim(o)
 	case *Pool:
-		return a.Kind == SetCounts && set(&o.Counts, a.Counts) || a.remember(&o.Memory)
+		return a.writeToPool(o)
 	case *NodePool:
 		return a.remember(&o.Memory)
 	case *Placement:
@@ -81,6 +81,17 @@ func (a *Action) writeTo(object Object, now time.Time) (changed bool) {
 
 func (a *Action) remember(memory *Memory) bool {
 	return a.Kind == Remember && set(memory, a.Memory)
+}
+
+func (a *Action) writeToPool(p *Pool) bool {
+	switch a.Kind {
+	case SetCounts:
+		return set(&p.Counts, a.Counts)
+	case Finalize:
+		return set(&p.Finalizer, false)
+	default:
+		return a.remember(&p.Memory)
+	}
 }
 
 func (a *Action) writeToClaim(c *Claim) bool {

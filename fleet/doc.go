@@ -4,13 +4,14 @@
 // A simulator or a test carries a plan out in memory, with [Apply]. A
 // controller carries it out with [Execute], and has these duties, in order:
 //
-//  1. Build the snapshot. Each planner says which lists must be complete. Lists
+//  1. Build the snapshot, with Now cut to the precision of your store (for
+//     Kubernetes, seconds). Each planner says which lists must be complete. Lists
 //     may lag, each on its own, but none may go back in time, and the first
 //     snapshot after taking over from another writer must not lag at all.
 //  2. Keep an object that you cannot read, and fill in its [Meta.Invalid].
 //  3. Set [Snapshot.Pending] to what step 5 kept, and plan.
-//  4. Send each action as one write, conditional on its UID and revision. Store
-//     conditions and [Memory] exactly as given.
+//  4. Send each action as one request, conditional on its UID and revision, and do
+//     not retry it. Store conditions and [Memory] exactly as given.
 //  5. Keep [Snapshot.Outstanding] and what Execute returned for the next plan.
 //  6. Plan again when an object changes, after an error, and at [Plan.WakeAt].
 //

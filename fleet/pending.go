@@ -8,7 +8,7 @@ import (
 
 // PendingFor is how long after [Plan.Now] the writes of [Execute] expire: twice
 // the time for which a Kubernetes API server works on one request. A caller whose
-// lists can lag for longer sets a later [Pending.Expires].
+// lists lag for longer, or whose plans take long to send, sets a later [Pending.Expires].
 const PendingFor = 2 * time.Minute
 
 // Pending is a write that succeeded or may have. Until the snapshot shows it,

@@ -26,11 +26,22 @@ type Plan struct {
 	WakeAt time.Time `json:"wakeAt,omitzero"`
 }
 
-// Wake brings WakeAt forward to at. It ignores an instant that is zero or not after Now.
+// Wake brings WakeAt forward to at, for a planner to call as it builds its plan. It
+// ignores an instant that is zero or not after Now.
 func (p *Plan) Wake(at time.Time) {
 	if !at.IsZero() && at.After(p.Now) && (p.WakeAt.IsZero() || at.Before(p.WakeAt)) {
 		p.WakeAt = at
 	}
+}
+
+// Wait returns the time from Now to WakeAt, or zero if there is none: what a
+// controller requeues after. Unlike time.Until(p.WakeAt), it is still above zero
+// after slow writes, so the wake is never lost.
+func (p Plan) Wait() time.Duration {
+	if p.WakeAt.IsZero() {
+		return 0
+	}
+	return p.WakeAt.Sub(p.Now)
 }
 
 // MarshalJSON writes an empty list as [] and never as null.

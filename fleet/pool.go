@@ -70,6 +70,9 @@ type Pool struct {
 	// ControllerError names what the pool's own controller reports as wrong. Empty is nothing.
 	ControllerError string `json:"controllerError,omitzero"`
 
+	// Finalizer says that the caller keeps the pool, once deleted, until [Finalize].
+	// Without one, a pool can vanish before its clusters, and nothing deletes them.
+	Finalizer bool `json:"finalizer,omitzero"`
 	// Counts is what [SetCounts] last wrote.
 	Counts Counts `json:"counts,omitzero"`
 	// Memory is what [Remember] last wrote.

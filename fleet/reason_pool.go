@@ -1,3 +1,126 @@
 package fleet
 
-func poolWords(Reason) string { return "" }
+import "fmt"
+
+// Why a pool creates, deletes or powers a cluster.
+const (
+	// ReasonBelowSize is for a create, with Have in stock of the Want that size and waiting claims ask for.
+	ReasonBelowSize ReasonCode = "BelowSize"
+	// ReasonSurge is for a create beyond that, to replace one of Have stale or aged clusters.
+	ReasonSurge ReasonCode = "Surge"
+	// ReasonProbe is for the one create that a pool tries after Have failed installs.
+	ReasonProbe ReasonCode = "Probe"
+	// ReasonSurplus is for a delete, with Have in stock and Want wanted.
+	ReasonSurplus ReasonCode = "Surplus"
+	// ReasonReleased is for deleting a cluster that was given back or marked for removal.
+	ReasonReleased ReasonCode = "Released"
+	// ReasonInstallStopped is for deleting a cluster whose install was given up.
+	ReasonInstallStopped ReasonCode = "InstallStopped"
+	// ReasonResumeTimedOut is for deleting a cluster that did not wake within Duration.
+	ReasonResumeTimedOut ReasonCode = "ResumeTimedOut"
+	// ReasonStaleVersion is for deleting a cluster whose version, Subject, is empty or not its pool's.
+	ReasonStaleVersion ReasonCode = "StaleVersion"
+	// ReasonUnlistedSlot is for deleting a cluster whose slot, Subject, has left the inventory.
+	ReasonUnlistedSlot ReasonCode = "UnlistedSlot"
+	// ReasonGiveWay is for deleting spare stock, so that another pool's claim fits in the quota Subject.
+	ReasonGiveWay ReasonCode = "GiveWay"
+	// ReasonRunningCount is for the power of the cluster that is number Have in line, of which the first Want run.
+	ReasonRunningCount ReasonCode = "RunningCount"
+	// ReasonSleepTimer is for hibernating a cluster that has run for Duration.
+	ReasonSleepTimer ReasonCode = "SleepTimer"
+	// ReasonBeforeCreate is for the [Remember] that makes creates fail on an old view of the pool.
+	ReasonBeforeCreate ReasonCode = "BeforeCreate"
+	// ReasonKeepRecord is for a Remember that notes Subject, which later plans could not see.
+	ReasonKeepRecord ReasonCode = "KeepRecord"
+	// ReasonPoolEmpty is for letting a deleted pool go once it has no cluster.
+	ReasonPoolEmpty ReasonCode = "PoolEmpty"
+)
+
+// Why a pool holds a create or a delete back.
+const (
+	// ReasonMaxSize is for a pool with Have clusters and a MaxSize of Want.
+	ReasonMaxSize ReasonCode = "MaxSize"
+	// ReasonMaxConcurrent is for a pool with Have clusters installing or being deleted and a MaxConcurrent of Want.
+	ReasonMaxConcurrent ReasonCode = "MaxConcurrent"
+	// ReasonNoFreeSlot is for a pool with none of the Want slots of its inventory free.
+	ReasonNoFreeSlot ReasonCode = "NoFreeSlot"
+	// ReasonBackoff is for a pool that waits after Have failed installs, the last of the class Subject.
+	ReasonBackoff ReasonCode = "Backoff"
+	// ReasonQuota is for the quota Subject, with Have of Want used, and the rest too little or kept for others.
+	ReasonQuota ReasonCode = "Quota"
+	// ReasonPlanLimit is for a plan that has its Want creates. The next plan goes on.
+	ReasonPlanLimit ReasonCode = "PlanLimit"
+	// ReasonNamesUsedUp is for a pool whose clusters' names have reached the highest number.
+	ReasonNamesUsedUp ReasonCode = "NamesUsedUp"
+	// ReasonPoolNotFull keeps a stale or aged cluster while only Have of Want in stock are installed.
+	ReasonPoolNotFull ReasonCode = "PoolNotFull"
+	// ReasonAwaited keeps a stale or aged cluster that a claim is waiting for.
+	ReasonAwaited ReasonCode = "Awaited"
+	// ReasonClustersRemain keeps a deleted pool that still has Have clusters.
+	ReasonClustersRemain ReasonCode = "ClustersRemain"
+)
+
+func poolWords(r Reason) string {
+	switch r.Code {
+	case ReasonBelowSize, ReasonSurplus:
+		return fmt.Sprintf("%d in stock, %d wanted", r.Have, r.Want)
+	case ReasonSurge:
+		return fmt.Sprintf("surge, with %d to replace", r.Have)
+	case ReasonProbe:
+		return fmt.Sprintf("a probe, after %d failed installs", r.Have)
+	case ReasonReleased:
+		return "it was released"
+	case ReasonInstallStopped:
+		return "its install was given up"
+	case ReasonResumeTimedOut:
+		return "it did not wake within " + span(r.Duration)
+	case ReasonStaleVersion:
+		if r.Subject == "" {
+			return "stale: its version is unknown"
+		}
+		return fmt.Sprintf("stale: version %s is not the pool's", r.Subject)
+	case ReasonUnlistedSlot:
+		return fmt.Sprintf("stale: slot %s is not in the inventory", r.Subject)
+	case ReasonGiveWay:
+		return fmt.Sprintf("spare stock gives way to a waiting claim under quota %s", r.Subject)
+	case ReasonRunningCount:
+		return fmt.Sprintf("number %d in line, and %d should run", r.Have, r.Want)
+	case ReasonSleepTimer:
+		return fmt.Sprintf("its sleep timer of %s ran out", span(r.Duration))
+	case ReasonBeforeCreate:
+		return "so that the creates fail if this view of the pool is old"
+	case ReasonKeepRecord:
+		return "to note " + r.Subject
+	case ReasonPoolEmpty:
+		return "its last cluster is gone"
+	default:
+		return poolHoldWords(r)
+	}
+}
+
+func poolHoldWords(r Reason) string {
+	switch r.Code {
+	case ReasonMaxSize:
+		return fmt.Sprintf("the pool has %d clusters and maxSize is %d", r.Have, r.Want)
+	case ReasonMaxConcurrent:
+		return fmt.Sprintf("%d installing or being deleted, and maxConcurrent is %d", r.Have, r.Want)
+	case ReasonNoFreeSlot:
+		return fmt.Sprintf("none of the %d slots in the inventory is free", r.Want)
+	case ReasonBackoff:
+		return fmt.Sprintf("backing off after %d failed installs (cause: %s)", r.Have, r.Subject)
+	case ReasonQuota:
+		return fmt.Sprintf("quota %s has %d of %d in use, and no room is left for this pool", r.Subject, r.Have, r.Want)
+	case ReasonPlanLimit:
+		return fmt.Sprintf("one plan creates at most %d clusters; plan again", r.Want)
+	case ReasonNamesUsedUp:
+		return "a cluster or a claim's link has the highest possible number in its name; recreate the pool"
+	case ReasonPoolNotFull:
+		return fmt.Sprintf("replacing waits until %d in stock are installed, and %d are", r.Want, r.Have)
+	case ReasonAwaited:
+		return "due for replacement, but a claim is waiting for it"
+	case ReasonClustersRemain:
+		return fmt.Sprintf("%d of its clusters remain; a claimed one stays until its claim ends", r.Have)
+	default:
+		return ""
+	}
+}

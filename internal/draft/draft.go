@@ -39,12 +39,6 @@ func Run(s fleet.Snapshot, decide func(*Draft)) fleet.Plan {
 	return d.finish()
 }
 
-// Scratch returns a draft over the same snapshot whose decisions go nowhere, to
-// work out what an owner that is out of scope would do.
-func (d *Draft) Scratch() *Draft {
-	return &Draft{Snapshot: d.Snapshot, plan: fleet.Plan{Now: d.Now}, inFlight: d.inFlight}
-}
-
 func (d *Draft) readScope() {
 	if len(d.Scope) == 0 {
 		return
@@ -81,6 +75,9 @@ func (d *Draft) ClusterInScope(c *fleet.Cluster) bool {
 	}
 	return d.InScope(fleet.Ref{Kind: fleet.KindPool, Key: c.Pool})
 }
+
+// AnyInFlight reports whether any write is outstanding.
+func (d *Draft) AnyInFlight() bool { return d.inFlight != nil }
 
 // InFlight reports whether an object has an outstanding write.
 func (d *Draft) InFlight(object fleet.Ref) bool {

@@ -37,6 +37,9 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 	return Step(len(d.plan.Actions))
 }
 
+// Reserve makes room for n more actions, where a planner knows that many will come.
+func (d *Draft) Reserve(n int) { d.plan.Actions = slices.Grow(d.plan.Actions, n) }
+
 // SetCondition writes c verbatim.
 func (d *Draft) SetCondition(object fleet.Object, c fleet.Condition, why fleet.Reason, after ...Step) Step {
 	a := fleet.NewAction(fleet.SetCondition, object, why)
@@ -48,7 +51,7 @@ func (d *Draft) SetCondition(object fleet.Object, c fleet.Condition, why fleet.R
 // which case it returns the zero Step. The time moves only when the status does.
 func (d *Draft) Observe(object fleet.Object, c fleet.Condition, after ...Step) Step {
 	stored := object.Metadata().Conditions.Find(c.Type)
-	if stored.Status == c.Status && stored.Reason == c.Reason {
+	if Agree(stored, c) {
 		return 0
 	}
 	c.LastTransitionTime = d.Now
@@ -57,6 +60,9 @@ func (d *Draft) Observe(object fleet.Object, c fleet.Condition, after ...Step) S
 	}
 	return d.SetCondition(object, c, fleet.Reason{Code: fleet.ReasonObserved, Subject: c.Message}, after...)
 }
+
+// Agree reports whether two conditions differ in nothing but words and time.
+func Agree(a, b fleet.Condition) bool { return a.Status == b.Status && a.Reason == b.Reason }
 
 // Remember writes an owner's memory.
 func (d *Draft) Remember(owner fleet.Object, m fleet.Memory, why fleet.Reason) Step {

@@ -1,0 +1,102 @@
+// Package claim ends claims whose time is up, mends half-written links, and hands
+// ready clusters to the claims that wait.
+//
+// A link has two ends. [fleet.Assign] writes the claim's, and after it
+// [fleet.Bind] writes the cluster's. Only the second takes the cluster, so of two
+// writers that pick the same one, one wins and the other's claim waits again.
+//
+// For each pool in scope, the snapshot must have the pool, all its clusters, all
+// the claims that ask it, and the same for those claims' fallback pools. A claim
+// that is left out costs no cluster: the one that names it is kept, and reported.
+package claim
+
+import (
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
+// Plan decides about claims. It deletes no cluster and creates none: it marks
+// those that are given back, and leaves the rest to the pool planner.
+func Plan(s fleet.Snapshot) fleet.Plan {
+	if len(s.Claims) == 0 && len(s.Clusters) == 0 {
+		return fleet.Plan{Now: s.Now}
+	}
+	return draft.Run(s, func(d *draft.Draft) {
+		p := planner{Draft: d, survey: stock.Take(d, expiryOf)}
+		for _, c := range p.unsettledClaims() {
+			p.settle(c)
+		}
+		p.handOver()
+		p.reportOrphans()
+	})
+}
+
+type planner struct {
+	*draft.Draft
+	survey *stock.Survey
+}
+
+func (p *planner) inScope(c *stock.Claim) bool { return p.InScope(stock.PoolRef(c.Pool)) }
+
+// unsettledClaims returns, oldest first, the claims that need more than a timer.
+// Those that wait are left to handOver, which has an order of its own.
+func (p *planner) unsettledClaims() []*stock.Claim {
+	var claims []*stock.Claim
+	for i := range p.survey.Claims {
+		switch c := &p.survey.Claims[i]; {
+		case c.Standing == stock.Invalid || c.Standing == stock.Waiting || !p.inScope(c):
+		case c.Standing == stock.Linked && showsItsCluster(c):
+			p.Wake(c.Expires)
+		default:
+			claims = append(claims, c)
+		}
+	}
+	slices.SortFunc(claims, stock.ClaimsByAge)
+	return claims
+}
+
+func (p *planner) settle(c *stock.Claim) {
+	switch c.Standing {
+	case stock.Blocked:
+		p.holdForInvalidCluster(c)
+	case stock.Leaving:
+		p.end(c)
+	case stock.Linked:
+		p.describeLink(c)
+	case stock.LacksBind:
+		p.mendClusterEnd(c)
+	case stock.LacksAssign:
+		p.mendClaimEnd(c)
+	case stock.Stuck:
+		p.reportStuck(c)
+	case stock.GaveUp:
+		p.giveUp(c)
+	default:
+		p.reportUnserved(c)
+	}
+}
+
+// isCertain reports whether a claim and its cluster are as the snapshot has them.
+// If either has a write outstanding, it holds the wanted action.
+func (p *planner) isCertain(c *stock.Claim, wanted fleet.ActionKind) bool {
+	if !p.AnyInFlight() {
+		return true
+	}
+	for _, object := range [...]fleet.Ref{c.Ref(), {Kind: fleet.KindCluster, Key: c.Cluster}, targetOf(c)} {
+		if p.InFlight(object) {
+			p.HoldForWrite(wanted, c.Ref(), object)
+			return false
+		}
+	}
+	return true
+}
+
+func targetOf(c *stock.Claim) fleet.Ref {
+	if c.Target == nil {
+		return fleet.Ref{}
+	}
+	return c.Target.Ref()
+}

@@ -1,0 +1,71 @@
+package claim
+
+import (
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
+// hold says why a claim gets no cluster.
+func (p *planner) hold(c *stock.Claim, why fleet.Reason) {
+	p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Assign, Reason: why})
+}
+
+// holdForInvalidCluster leaves a claim as it is. Even to let it expire could
+// strand the cluster, which cannot be released until it is readable.
+func (p *planner) holdForInvalidCluster(c *stock.Claim) {
+	wanted := fleet.Assign
+	switch {
+	case c.Deleting():
+		wanted = fleet.Finalize
+	case c.Cluster.Name != "":
+		wanted = fleet.SetCondition
+	}
+	p.Hold(fleet.Hold{
+		Object: c.Ref(), Wanted: wanted,
+		Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: c.Target.Ref().String()},
+	})
+	p.Wake(c.Expires)
+}
+
+// reportStuck gives a claim no other cluster: its owner may have put work on the one that it names.
+func (p *planner) reportStuck(c *stock.Claim) {
+	if !p.isCertain(c, fleet.Bind) {
+		return
+	}
+	if isGoing(c.Target) {
+		p.Observe(c.Claim, powerOf(c.Target))
+	}
+	p.Hold(fleet.Hold{
+		Object: c.Ref(), Wanted: fleet.Bind,
+		Reason: fleet.Reason{Code: fleet.ReasonClaimStuck, Subject: c.Cluster.String()},
+	})
+	p.Wake(c.Expires)
+}
+
+func (p *planner) reportUnserved(c *stock.Claim) {
+	why := fleet.Reason{Code: fleet.ReasonPoolDeleting, Subject: c.Pool.String()}
+	switch pool := p.survey.FindPool(c.Pool); {
+	case pool == nil:
+		why.Code = fleet.ReasonPoolMissing
+	case !pool.Valid:
+		why = fleet.Reason{Code: fleet.ReasonInvalid, Subject: pool.Ref().String()}
+	}
+	p.hold(c, why)
+	p.Wake(c.GivesUpAt())
+}
+
+// reportOrphans keeps a claimed cluster that no claim holds. The claim may only
+// be missing from the snapshot, so it takes a person to let the cluster go.
+func (p *planner) reportOrphans() {
+	for i := range p.survey.Clusters {
+		c := &p.survey.Clusters[i]
+		if c.Class != stock.Claimed || c.Holder != nil || c.Pool.Name == "" || !p.ClusterInScope(c.Cluster) {
+			continue
+		}
+		why := fleet.Reason{Code: fleet.ReasonClusterOrphaned, Subject: c.Claim.String()}
+		if claim := p.survey.FindClaim(c.Claim); claim != nil && claim.Standing == stock.Invalid {
+			why = fleet.Reason{Code: fleet.ReasonInvalid, Subject: claim.Ref().String()}
+		}
+		p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Release, Reason: why})
+	}
+}

@@ -1,0 +1,92 @@
+package stock
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/lifetime"
+)
+
+// resolveLinks settles the claims that have no whole link, oldest first, so that
+// of two that name one cluster the older gets it.
+func (s *Survey) resolveLinks(open []*Claim) {
+	if len(open) == 0 {
+		return
+	}
+	slices.SortFunc(open, ClaimsByAge)
+	namers := s.clustersWithoutHolder()
+	for _, c := range open {
+		if c.Cluster.Name != "" {
+			c.Standing = c.followOwnEnd()
+		}
+		if c.Standing == unlinked {
+			c.Target = nil
+			c.Standing = s.followOtherEnd(c, namers[c.Key()])
+		}
+		if c.Standing == Waiting {
+			s.Waiting = append(s.Waiting, c)
+		}
+	}
+	slices.SortStableFunc(s.Waiting, func(a, b *Claim) int { return cmp.Compare(b.Priority, a.Priority) })
+}
+
+// followOwnEnd judges the cluster that a claim names. A claim that has lost it stays unlinked.
+func (c *Claim) followOwnEnd() Standing {
+	switch cluster := c.Target; {
+	case !c.mayLinkWith(cluster):
+		return Stuck
+	case cluster.Class.Installed():
+		cluster.Holder = c
+		cluster.MoveTo(Promised)
+		return LacksBind
+	case cluster.Class == Claimed || cluster.Class == Promised:
+		c.Lost = true
+		return unlinked
+	default:
+		return Stuck
+	}
+}
+
+// followOtherEnd looks among the clusters that name a claim, oldest first, for one to link it with.
+func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster) Standing {
+	for _, cluster := range namers {
+		if cluster.Class == Unreadable {
+			c.Target = cluster
+			return Blocked
+		}
+		if c.mayLinkWith(cluster) {
+			c.Target, cluster.Holder = cluster, c
+			return LacksAssign
+		}
+	}
+	if lifetime.Reached(c.GivesUpAt(), s.d.Now) {
+		return GaveUp
+	}
+	for pool := range s.PoolsOf(c) {
+		if pool.Serves() {
+			return Waiting
+		}
+	}
+	return Unserved
+}
+
+// clustersWithoutHolder maps a claim to the live clusters that name it in vain, oldest first.
+func (s *Survey) clustersWithoutHolder() map[fleet.Key][]*Cluster {
+	var namers map[fleet.Key][]*Cluster
+	for i := range s.Clusters {
+		c := &s.Clusters[i]
+		mayBeClaimed := c.Class == Claimed || c.Class == Unreadable && c.Claim.Name != "" && !c.Deleting()
+		if !mayBeClaimed || c.Holder != nil {
+			continue
+		}
+		if namers == nil {
+			namers = make(map[fleet.Key][]*Cluster)
+		}
+		namers[c.Claim] = append(namers[c.Claim], c)
+	}
+	for _, clusters := range namers {
+		slices.SortFunc(clusters, ByAge)
+	}
+	return namers
+}

@@ -1,0 +1,221 @@
+// Package stock is what the claim, pool and conditions planners must agree on:
+// which pools are valid, the class of each cluster, and where each claim stands.
+package stock
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// Survey is the pools, clusters and claims of a snapshot, linked and classified.
+// Each list is in the order of the snapshot's, which no result may depend on.
+type Survey struct {
+	Pools    []Pool
+	Clusters []Cluster
+	Claims   []Claim
+	// Waiting has the claims that wait for a cluster, in the order of service.
+	Waiting []*Claim
+
+	d        *draft.Draft
+	expiry   Expiry
+	pools    roster.Roster[fleet.Pool, *fleet.Pool]
+	clusters roster.Roster[fleet.Cluster, *fleet.Cluster]
+	claims   roster.Roster[fleet.Claim, *fleet.Claim]
+}
+
+// Pool is a pool and what belongs to it.
+type Pool struct {
+	*fleet.Pool
+	// Valid is false for a pool that is set aside. Repeated means that another
+	// has its name, so that it is not even known which has the Members.
+	Valid, Repeated bool
+	// Members are all its clusters, of every class.
+	Members []*Cluster
+	// Waiting has the claims that count as its demand, in the order of service.
+	Waiting []*Claim
+	// UnreadableClaims is how many invalid claims may be waiting for it.
+	UnreadableClaims int
+	// InFlightUntil is when the outstanding writes to its clusters and claims
+	// expire, or zero if there are none.
+	InFlightUntil time.Time
+
+	counts [classes]int
+}
+
+// Serves reports whether the pool hands clusters over and mends links. A missing pool does not.
+func (p *Pool) Serves() bool { return p != nil && p.Valid && !p.Deleting() }
+
+// Count returns how many members a class has.
+func (p *Pool) Count(class Class) int { return p.counts[class] }
+
+// Stock returns how many members are in stock.
+func (p *Pool) Stock() int {
+	return p.counts[Broken] + p.counts[Installing] + p.counts[Ready] + p.counts[Standby]
+}
+
+// OldestFirst returns the members of a class.
+func (p *Pool) OldestFirst(class Class) []*Cluster {
+	if p.counts[class] == 0 {
+		return nil
+	}
+	members := make([]*Cluster, 0, p.counts[class])
+	for _, c := range p.Members {
+		if c.Class == class {
+			members = append(members, c)
+		}
+	}
+	slices.SortFunc(members, ByAge)
+	return members
+}
+
+// Add makes a cluster that the plan creates a member.
+func (p *Pool) Add(c *fleet.Cluster) *Cluster {
+	member := &Cluster{Cluster: c, Owner: p, Class: Installing, New: true}
+	p.Members = append(p.Members, member)
+	p.counts[Installing]++
+	return member
+}
+
+// Cluster is a cluster and its place.
+type Cluster struct {
+	*fleet.Cluster
+	// Owner is nil when it has no pool, or the pool is missing.
+	Owner *Pool
+	// Holder is the claim that it is linked with, or will be once the link is mended.
+	Holder *Claim
+	Class  Class
+	// New is set for a cluster that this plan creates.
+	New bool
+}
+
+// MoveTo changes the cluster's class.
+func (c *Cluster) MoveTo(class Class) {
+	if c.Owner != nil {
+		c.Owner.counts[c.Class]--
+		c.Owner.counts[class]++
+	}
+	c.Class = class
+}
+
+// ByAge orders clusters oldest first.
+func ByAge(a, b *Cluster) int { return a.CompareAge(&b.Meta) }
+
+// Expiry returns when a valid claim ends, or zero for never.
+type Expiry func(*Survey, *Claim) time.Time
+
+// Take surveys a draft's snapshot, and reports the invalid objects that are in
+// scope. Only the planner that deletes expired claims passes an expiry: to any
+// other, a claim holds its cluster until it is deleted.
+func Take(d *draft.Draft, expiry Expiry) *Survey {
+	s := &Survey{
+		d: d, expiry: expiry,
+		pools: roster.Of(d.Pools), clusters: roster.Of(d.Clusters), claims: roster.Of(d.Claims),
+	}
+	s.surveyPools()
+	s.surveyClusters()
+	s.surveyClaims()
+	s.placeDemand()
+	return s
+}
+
+// FindPool returns the pool that a link names, or nil.
+func (s *Survey) FindPool(key fleet.Key) *Pool {
+	// Most snapshots are of one pool, and comparing is cheaper than hashing.
+	if len(s.Pools) == 1 && key.Name != "" && s.Pools[0].Key() == key {
+		return &s.Pools[0]
+	}
+	if i, found := s.pools.Find(key); found {
+		return &s.Pools[i]
+	}
+	return nil
+}
+
+// FindClaim returns the claim that a link names, or nil.
+func (s *Survey) FindClaim(key fleet.Key) *Claim {
+	if i, found := s.claims.Find(key); found {
+		return &s.Claims[i]
+	}
+	return nil
+}
+
+// PoolRef turns a link to a pool into a reference.
+func PoolRef(key fleet.Key) fleet.Ref { return fleet.Ref{Kind: fleet.KindPool, Key: key} }
+
+func (s *Survey) surveyPools() {
+	s.Pools = make([]Pool, len(s.d.Pools))
+	for i := range s.Pools {
+		pool := &s.d.Pools[i]
+		faults := s.pools.Faults(i)
+		if faults == nil {
+			faults = Faults(pool)
+		}
+		if s.d.InScope(pool.Ref()) {
+			s.d.Report(pool.Ref(), faults...)
+		}
+		s.Pools[i] = Pool{Pool: pool, Valid: faults == nil, Repeated: s.pools.Repeated(i)}
+	}
+}
+
+func (s *Survey) surveyClusters() {
+	s.Clusters = make([]Cluster, len(s.d.Clusters))
+	var none fleet.Pool
+	for i := range s.Clusters {
+		c := &s.Clusters[i]
+		c.Cluster = &s.d.Clusters[i]
+		c.Owner = s.FindPool(c.Pool)
+		rules := &none
+		if c.Owner != nil && c.Owner.Valid {
+			rules = c.Owner.Pool
+		}
+		if s.clusterIsValid(i) {
+			c.Class = classify(c.Cluster, rules, s.d.Now)
+		}
+		if c.Owner != nil {
+			c.Owner.counts[c.Class]++
+			c.Owner.noteWrite(s.d, c.Cluster)
+		}
+	}
+	s.gatherMembers()
+}
+
+func (s *Survey) clusterIsValid(i int) bool {
+	c := &s.d.Clusters[i]
+	faults := s.clusters.Faults(i)
+	if faults == nil {
+		faults = clusterFaults(c)
+	}
+	if faults != nil && s.d.ClusterInScope(c) {
+		s.d.Report(c.Ref(), faults...)
+	}
+	return faults == nil
+}
+
+// gatherMembers cuts every pool's list from one array.
+func (s *Survey) gatherMembers() {
+	spare := make([]*Cluster, len(s.Clusters))
+	for i := range s.Pools {
+		pool, n := &s.Pools[i], 0
+		for _, count := range pool.counts {
+			n += count
+		}
+		pool.Members, spare = spare[:0:n], spare[n:]
+	}
+	for i := range s.Clusters {
+		if c := &s.Clusters[i]; c.Owner != nil {
+			c.Owner.Members = append(c.Owner.Members, c)
+		}
+	}
+}
+
+func (p *Pool) noteWrite(d *draft.Draft, object fleet.Object) {
+	if !d.AnyInFlight() {
+		return
+	}
+	if until := d.InFlightUntil(object.Ref()); until.After(p.InFlightUntil) {
+		p.InFlightUntil = until
+	}
+}

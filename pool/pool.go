@@ -1,0 +1,87 @@
+// Package pool keeps each pool's stock: it creates, deletes and replaces
+// clusters, and decides which of them run.
+//
+// For each pool in scope, the snapshot must have all its clusters, all the claims
+// that ask it, its slots and the budgets that guard it. Where it shares slots or a
+// quota, the other pools and their clusters and claims must be there too. A
+// cluster that is left out makes the pool look short, and a waiting claim that is
+// left out makes the cluster built for it look surplus. Neither can cost a claimed
+// cluster.
+package pool
+
+import (
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/ledger"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
+// Plan decides about the stock of every pool in scope, oldest pool first, and
+// runs the sleep timer of every cluster. It hands nothing over: run after the
+// claim planner, it refills what that one took.
+func Plan(s fleet.Snapshot) fleet.Plan {
+	if len(s.Pools)+len(s.Clusters)+len(s.Budgets)+len(s.Slots)+len(s.Quotas) == 0 {
+		return fleet.Plan{Now: s.Now}
+	}
+	return draft.Run(s, func(d *draft.Draft) {
+		p := &planner{Draft: d, survey: stock.Take(d, nil), budgets: ledger.Open(d, fleet.KindPool)}
+		p.indexSlots()
+		p.openQuotas()
+		keepers := p.keepers()
+		for _, k := range keepers {
+			k.restock()
+		}
+		p.shareQuotas()
+		for _, k := range keepers {
+			k.conclude()
+		}
+		p.finalizePools()
+		p.reportStranded()
+		p.runSleepTimers()
+		p.wakeForPatience()
+	})
+}
+
+// planner is what all pools share during one plan.
+type planner struct {
+	*draft.Draft
+	survey *stock.Survey
+
+	names   names
+	slots   slots
+	quotas  map[fleet.Key]*quota
+	budgets ledger.Book
+	// namers has the claims that name each cluster. It is built for the first delete.
+	namers map[*stock.Cluster][]*stock.Claim
+	// created counts toward the limit of one plan.
+	created int
+}
+
+// keepers returns a keeper for each pool that has a say in this plan, oldest
+// first: the valid ones that are in scope or share a quota with one that is.
+func (p *planner) keepers() []*keeper {
+	keepers := make([]*keeper, 0, len(p.survey.Pools))
+	for i := range p.survey.Pools {
+		pool := &p.survey.Pools[i]
+		if q := p.quotas[pool.Quota]; pool.Valid && (q != nil || p.InScope(pool.Ref())) {
+			keepers = append(keepers, p.newKeeper(pool, q))
+		}
+	}
+	slices.SortFunc(keepers, func(a, b *keeper) int { return a.pool.CompareAge(&b.pool.Meta) })
+	for _, k := range keepers {
+		if k.quota != nil {
+			k.quota.keepers = append(k.quota.keepers, k)
+		}
+	}
+	return keepers
+}
+
+// wakeForPatience goes by every waiting claim, in scope or not: through fallbacks
+// and quotas, one that gives up can change any pool's demand.
+func (p *planner) wakeForPatience() {
+	for _, c := range p.survey.Waiting {
+		p.Wake(c.GivesUpAt())
+	}
+}

@@ -1,0 +1,143 @@
+package pool
+
+import (
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/lifetime"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
+// RunningTarget returns how many clusters of a pool's stock should run while a
+// number of claims wait: RunningCount, plus one for each claim unless the pool
+// hands over sleeping clusters. Schedules and a demand goal are left out, as they
+// need a snapshot.
+func RunningTarget(p *fleet.Pool, waitingClaims int) int {
+	return runningTarget(p, p.RunningCount, waitingClaims)
+}
+
+func runningTarget(p *fleet.Pool, runningCount, waiting int) int {
+	if p.Handover == fleet.WhenInstalled {
+		return runningCount
+	}
+	// A count near the largest int is a way to say "all", and must not wrap.
+	return max(runningCount, runningCount+waiting)
+}
+
+// powerSwitch is a change of power that is decided but not yet written.
+type powerSwitch struct {
+	cluster *stock.Cluster
+	to      fleet.Power
+	why     fleet.Reason
+}
+
+// choosePower runs the first clusters in line and lets the others sleep. New
+// clusters get their power at once, and the switches for the rest are returned.
+func (k *keeper) choosePower() []powerSwitch {
+	running := runningTarget(k.pool.Pool, k.target.RunningCount, k.waiting())
+	if k.powerIsRight(running) {
+		return nil
+	}
+	var switches []powerSwitch
+	for i, c := range k.line() {
+		to, why := fleet.Hibernating, fleet.Reason{Code: fleet.ReasonRunningCount, Have: i + 1, Want: running}
+		if i < running {
+			to = fleet.Running
+		}
+		if k.awaited[c] && to == fleet.Running {
+			why = fleet.Reason{Code: fleet.ReasonWakeForClaim}
+		}
+		switch {
+		case c.New:
+			c.Power = to
+		case runs(c) != (to == fleet.Running):
+			switches = append(switches, powerSwitch{c, to, why})
+		}
+	}
+	return switches
+}
+
+func runs(c *stock.Cluster) bool { return c.Power != fleet.Hibernating }
+
+// canRun leaves out the broken, and a sleeper whose resume timeout has passed
+// already: to wake it would only be to break it.
+func (k *keeper) canRun(c *stock.Cluster) bool {
+	return c.Class.InStock() && c.Class != stock.Broken &&
+		(runs(c) || !lifetime.Reached(stock.ResumeDeadline(c.Cluster, k.pool.Pool), k.Now))
+}
+
+// line is the stock that can run: the awaited, then the rest, each oldest first.
+func (k *keeper) line() []*stock.Cluster {
+	line := make([]*stock.Cluster, 0, k.pool.Stock())
+	for _, c := range k.pool.Members {
+		if k.canRun(c) {
+			line = append(line, c)
+		}
+	}
+	slices.SortFunc(line, k.byPlaceInLine)
+	return line
+}
+
+func (k *keeper) byPlaceInLine(a, b *stock.Cluster) int {
+	switch first, second := k.awaited[a], k.awaited[b]; {
+	case first == second:
+		return stock.ByAge(a, b)
+	case first:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// powerIsRight tells in one pass, without sorting, that enough run and that each
+// of them is ahead of every sleeper.
+func (k *keeper) powerIsRight(target int) bool {
+	var lastRunning, firstAsleep *stock.Cluster
+	running := 0
+	for _, c := range k.pool.Members {
+		switch {
+		case c.New:
+			return false
+		case !k.canRun(c):
+		case runs(c):
+			running++
+			if lastRunning == nil || k.byPlaceInLine(c, lastRunning) > 0 {
+				lastRunning = c
+			}
+		case firstAsleep == nil || k.byPlaceInLine(c, firstAsleep) < 0:
+			firstAsleep = c
+		}
+	}
+	if firstAsleep == nil {
+		return running <= target
+	}
+	return running == target && (lastRunning == nil || k.byPlaceInLine(lastRunning, firstAsleep) < 0)
+}
+
+func (k *keeper) writePower(switches []powerSwitch) {
+	for _, s := range switches {
+		k.SetPower(s.cluster.Cluster, s.to, s.why)
+	}
+}
+
+// wakeForResumes wakes when a cluster that is set to run, as the plan leaves it, would count as broken.
+func (k *keeper) wakeForResumes(switches []powerSwitch) {
+	if k.pool.ResumeTimeout == 0 {
+		return
+	}
+	var switched map[*stock.Cluster]fleet.Power
+	if len(switches) > 0 {
+		switched = make(map[*stock.Cluster]fleet.Power, len(switches))
+		for _, s := range switches {
+			switched[s.cluster] = s.to
+		}
+	}
+	for _, c := range k.pool.Members {
+		if !c.Class.Installed() {
+			continue
+		}
+		if to := switched[c]; to == fleet.Running || to == "" && c.Power == fleet.Running {
+			k.Wake(stock.ResumeDeadline(c.Cluster, k.pool.Pool))
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package pool
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/lifetime"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
+// runSleepTimers hibernates the clusters that have run for as long as they may.
+func (p *planner) runSleepTimers() {
+	var due []*stock.Cluster
+	for i := range p.survey.Clusters {
+		c := &p.survey.Clusters[i]
+		if !timerRuns(c) || !p.ClusterInScope(c.Cluster) {
+			continue
+		}
+		bedtime := lastActive(c).Add(*c.SleepAfter)
+		p.Wake(bedtime)
+		if lifetime.Reached(bedtime, p.Now) {
+			due = append(due, c)
+		}
+	}
+	slices.SortFunc(due, stock.ByAge)
+	for _, c := range due {
+		p.SetPower(c.Cluster, fleet.Hibernating, fleet.Reason{Code: fleet.ReasonSleepTimer, Duration: *c.SleepAfter})
+	}
+}
+
+// timerRuns is false in stock, so that a cluster kept running does not doze off,
+// and its claimant gets the whole period.
+func timerRuns(c *stock.Cluster) bool {
+	if c.Class == stock.Unreadable || c.Class == stock.Deleting || c.SleepAfter == nil {
+		return false
+	}
+	inUse := c.Pool.Name == "" || c.Claim.Name != "" && !c.ClaimedAt.IsZero()
+	return inUse && c.Installed && runs(c) && !c.RunningSince.IsZero()
+}
+
+func lastActive(c *stock.Cluster) time.Time {
+	return slices.MaxFunc([]time.Time{c.Created, c.InstalledAt, c.RunningSince, c.ClaimedAt}, time.Time.Compare)
+}
