@@ -14,6 +14,8 @@ import (
 // gets peers of its own, which add what they read to out.
 var peers = []func(out *Result) peer{
 	hivePeer,
+	karpenterPeer,
+	kubefleetPeer,
 }
 
 // peer is the reader of one system's objects.

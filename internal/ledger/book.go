@@ -36,7 +36,7 @@ func Open(d *draft.Draft, kind fleet.Kind) Book {
 	budgets := roster.Of(d.Budgets)
 	for i := range d.Budgets {
 		b := &d.Budgets[i]
-		stray := guardsUnknown(b)
+		stray := guardsUnknown(b, kind)
 		if !stray && !slices.ContainsFunc(b.Guards, planned) {
 			continue
 		}
@@ -72,10 +72,10 @@ func compareRules(a, b *rule) int {
 	}
 }
 
-// guardsUnknown reports whether the budget may be meant for an owner that it does not name.
-func guardsUnknown(b *fleet.Budget) bool {
+// guardsUnknown reports whether the budget may be meant for an owner of this kind that it does not name.
+func guardsUnknown(b *fleet.Budget, kind fleet.Kind) bool {
 	return len(b.Guards) == 0 ||
-		slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool { return !isOwner(guard) }) ||
+		slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool { return !ownsMembers(guard.Kind) || guard.Kind == kind && guard.Name == "" }) ||
 		slices.ContainsFunc(b.Invalid, func(f fleet.Fault) bool { return strings.HasPrefix(f.Field, "guards") })
 }
 

@@ -47,8 +47,7 @@ func newRule(b *fleet.Budget, common []fleet.Fault, now time.Time) rule {
 }
 
 func (r *rule) checkLimits() {
-	r.checkAmount("minAvailable", r.MinAvailable)
-	r.checkAmount("maxUnavailable", r.MaxUnavailable)
+	r.faults = append(CheckAmount("minAvailable", r.MinAvailable), CheckAmount("maxUnavailable", r.MaxUnavailable)...)
 	if r.MinAvailable != nil && r.MaxUnavailable != nil {
 		r.faults.Fail("maxUnavailable", "is set as well as minAvailable", "keep one, or give each a budget of its own")
 	}
@@ -66,23 +65,25 @@ func (r *rule) checkLimits() {
 	}
 }
 
-func (r *rule) checkAmount(field string, a *fleet.Amount) {
+// CheckAmount returns the fault of an amount that is out of range. Nil is in range.
+func CheckAmount(field string, a *fleet.Amount) (c roster.Check) {
 	if a != nil && (a.Value < 0 || a.Percent && a.Value > 100) {
-		r.faults.Fail(field, a.String()+" is out of range", "use 0 or more, or 0% to 100%")
+		c.Fail(field, a.String()+" is out of range", "use 0 or more, or 0% to 100%")
 	}
+	return c
 }
 
 func (r *rule) checkGuards() {
 	for i, guard := range r.Guards {
-		if !isOwner(guard) {
+		if !ownsMembers(guard.Kind) || guard.Name == "" {
 			r.faults.Fail(fmt.Sprintf("guards[%d]", i), fmt.Sprintf("%.80q is not a pool, node pool or placement", guard),
-				"name one, as in NodePool/default; until then the budget closes everything")
+				"name one, as in NodePool/default; until then the budget closes all that it could mean")
 		}
 	}
 }
 
-func isOwner(r fleet.Ref) bool {
-	return r.Name != "" && (r.Kind == fleet.KindPool || r.Kind == fleet.KindNodePool || r.Kind == fleet.KindPlacement)
+func ownsMembers(k fleet.Kind) bool {
+	return k == fleet.KindPool || k == fleet.KindNodePool || k == fleet.KindPlacement
 }
 
 func (r *rule) parseWindows(field string, windows []fleet.Window) []window.Window {
