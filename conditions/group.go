@@ -1,0 +1,101 @@
+package conditions
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+// kind is all that differs between a node pool and a pool once the members are counted.
+type kind struct {
+	// members is what messages call them.
+	members string
+	// unexplained is the default threshold for no visible cause.
+	unexplained    time.Duration
+	countsMachines bool
+}
+
+// group is a pool or node pool with its members counted. A member that is ready
+// leaves only numbers behind, so a settled group of any size allocates nothing.
+type group struct {
+	// owner is nil for a group that gets no conditions.
+	owner fleet.Object
+	kind  kind
+	now   time.Time
+
+	desired int
+	// allowed is the most members that can be ready while the group is short.
+	allowed         int
+	progress        fleet.Progress
+	upgrading       bool
+	controllerError string
+
+	ready int
+	// down is the members that are not ready.
+	down []member
+	// discards are failed clusters on their way out. A pool deletes a failed install
+	// as soon as it sees one, so without them the cause would never show.
+	discards []member
+	// remembered is the last failure of a pool that backs off.
+	remembered *fleet.Failure
+	// leaving counts the machines and unclaimed clusters that are being deleted.
+	leaving int
+
+	// lastProgress is when the last member became ready, and newestReady when the
+	// newest ready one was created. Each is zero when there is none.
+	lastProgress, newestReady time.Time
+	// handedOver says that a cluster went to a claim at this instant.
+	handedOver bool
+
+	// invalid counts the members that could not be read. They are also among down.
+	invalid      int
+	firstInvalid fleet.Ref
+}
+
+// member is a machine or cluster that is not ready. A zero time is unknown.
+type member struct {
+	created, downAt time.Time
+	wasUp           bool
+	// failure is nil for one that is merely pending.
+	failure *fleet.Failure
+}
+
+func (g *group) members() int { return g.ready + len(g.down) }
+
+func (g *group) short() bool { return g.ready <= g.allowed }
+
+// shortForWantOfFacts reports whether the group is short only if its invalid members are not ready.
+func (g *group) shortForWantOfFacts() bool { return g.short() && g.ready+g.invalid > g.allowed }
+
+func (g *group) complete() bool { return g.ready == g.desired && len(g.down) == 0 && g.leaving == 0 }
+
+func (g *group) previous(t fleet.ConditionType) fleet.Condition {
+	return g.owner.Metadata().Conditions.Find(t)
+}
+
+// noteSuccess records that something built at created came up at readyAt, or at created if that is unknown.
+func (g *group) noteSuccess(created, readyAt time.Time) {
+	g.lastProgress = later(g.lastProgress, or(readyAt, created))
+	g.newestReady = later(g.newestReady, created)
+}
+
+func (g *group) addInvalid(ref fleet.Ref) {
+	if g.invalid == 0 || ref.Compare(g.firstInvalid) < 0 {
+		g.firstInvalid = ref
+	}
+	g.invalid++
+	g.down = append(g.down, member{})
+}
+
+// inOrder returns the groups that get conditions, by namespace and name.
+func inOrder(groups []group) []*group {
+	ordered := make([]*group, 0, len(groups))
+	for i := range groups {
+		if groups[i].owner != nil {
+			ordered = append(ordered, &groups[i])
+		}
+	}
+	slices.SortFunc(ordered, func(a, b *group) int { return a.owner.Metadata().Key().Compare(b.owner.Metadata().Key()) })
+	return ordered
+}

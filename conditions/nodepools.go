@@ -1,0 +1,84 @@
+package conditions
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/roster"
+)
+
+// nodePoolGroups returns a group for each node pool, by position.
+func nodePoolGroups(d *draft.Draft) []group {
+	pools := roster.Of(d.NodePools)
+	groups := make([]group, len(d.NodePools))
+	machines := kind{members: "machines", unexplained: 45 * time.Minute, countsMachines: true}
+	wanted := false
+	for i := range groups {
+		pool, faults := &d.NodePools[i], pools.Faults(i)
+		if faults == nil {
+			faults = nodePoolFaults(pool)
+		}
+		groups[i] = open(d, pool, machines, pool.Progress, faults)
+		wanted = wanted || groups[i].owner != nil
+	}
+	if !wanted {
+		return nil
+	}
+	nodes := roster.Of(d.Nodes)
+	for i := range d.Nodes {
+		if j, found := pools.Find(d.Nodes[i].NodePool); found && groups[j].owner != nil {
+			groups[j].addNode(d, &d.Nodes[i], nodes.Faults(i))
+		}
+	}
+	for i := range groups {
+		groups[i].closeNodePool(&d.NodePools[i])
+	}
+	return groups
+}
+
+func nodePoolFaults(pool *fleet.NodePool) []fleet.Fault {
+	var check roster.Check
+	check.Count("replicas", pool.Replicas)
+	check.Count("observedReplicas", pool.ObservedReplicas)
+	if a := pool.Autoscaling; a != nil {
+		check.Count("autoscaling.min", a.Min)
+		if a.Max < a.Min {
+			check.Fail("autoscaling.max", fmt.Sprintf("%d is below the minimum of %d", a.Max, a.Min), "raise it, or lower the minimum")
+		}
+	}
+	return check
+}
+
+func (g *group) addNode(d *draft.Draft, n *fleet.Node, faults []fleet.Fault) {
+	if faults == nil {
+		faults = failureFaults(n.Failure)
+	}
+	d.Report(n.Ref(), faults...)
+	switch {
+	case n.Deleting():
+		g.leaving++
+	case faults != nil:
+		g.addInvalid(n.Ref())
+	case n.Joined && n.Ready:
+		g.ready++
+		g.noteSuccess(n.Created, n.ReadySince)
+	default:
+		g.down = append(g.down, member{created: n.Created, downAt: or(n.DownSince, n.Created), wasUp: n.Joined, failure: n.Failure})
+	}
+}
+
+// closeNodePool sets what can only be known once the members are counted.
+func (g *group) closeNodePool(pool *fleet.NodePool) {
+	if pool.ObservedReplicas > 0 && g.members()+g.leaving == 0 {
+		// The caller did not list the nodes. They are unknown, and not absent.
+		g.owner = nil
+	}
+	g.upgrading, g.controllerError = pool.Upgrading, pool.ControllerError
+	if a := pool.Autoscaling; a != nil {
+		g.want(min(max(g.members(), a.Min), a.Max))
+	} else {
+		g.want(pool.Replicas)
+	}
+}
