@@ -51,10 +51,25 @@ type candidate struct {
 	target   target
 	// waitingSince is zero unless it already waits for this very target.
 	waitingSince time.Time
+	// moves says that its delay is over, and that it has its place in the window.
+	moves bool
 }
 
 func (c *candidate) wantsToMove() bool {
 	return c.target.size != nil && c.target.size.Name != c.current.size
+}
+
+// likelyWrites is how many actions to make room for. Actions are large, so a list
+// of them that grew by doubling would cost several times as much.
+func (c *candidate) likelyWrites() int {
+	switch {
+	case c.moves:
+		return 5
+	case c.waitingSince.IsZero():
+		return 2
+	default:
+		return 0
+	}
 }
 
 // needSeen is when the wait for the target began, or begins if it has to.

@@ -125,32 +125,39 @@ func (p planner) firstNeed(c *candidate) fleet.ActionKind {
 	return ""
 }
 
+// serve first gives out the room in the window, so that each cluster that gets
+// none can be told how full the plan leaves it.
 func (p planner) serve(queue []*candidate) {
 	w := newWindow(p.policy.Rate, p.Clusters, p.Now)
-	var limited []*candidate
+	writes := 0
 	for _, c := range queue {
-		size := c.current.size
-		switch {
-		case c.target.size == nil:
-		case !c.wantsToMove():
-			p.settle(c)
-		case p.mayMove(c, w):
-			size = c.target.size.Name
-			if p.move(c) != draft.Held {
-				w.record(c.position, p.Now)
-			}
-		case p.inDelay(c):
-			p.waitForDelay(c)
-		default:
-			p.waitForRoom(c)
-			limited = append(limited, c)
+		c.moves = c.wantsToMove() && c.delayOver(p.delay(c), p.Now) && (!c.Sizing.Scheduled || !w.full())
+		// A move that an earlier write holds up leaves its room to the next in turn.
+		if c.moves && !p.InFlight(c.Ref()) {
+			w.record(c.position, p.Now)
 		}
-		p.publish(c, size)
+		writes += c.likelyWrites()
 	}
-	// Only now is it known how full the plan leaves the window.
-	p.holdForRoom(limited, w)
+	p.Reserve(writes)
+	noRoom := w.hold()
+	for _, c := range queue {
+		p.write(c, noRoom)
+	}
 }
 
-func (p planner) mayMove(c *candidate, w window) bool {
-	return c.delayOver(p.delay(c), p.Now) && (!c.Sizing.Scheduled || !w.full())
+func (p planner) write(c *candidate, noRoom fleet.Hold) {
+	size := c.current.size
+	switch {
+	case c.target.size == nil:
+	case !c.wantsToMove():
+		p.settle(c)
+	case c.moves:
+		p.move(c)
+		size = c.target.size.Name
+	case p.Now.Before(p.delayEnds(c)):
+		p.waitForDelay(c)
+	default:
+		p.waitForRoom(c, noRoom)
+	}
+	p.publish(c, size)
 }

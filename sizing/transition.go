@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
-	"github.com/fleetplan/fleetplan/internal/draft"
 )
 
 func notPending() fleet.Condition {
@@ -28,9 +27,9 @@ func (c *candidate) says(condition fleet.Condition) bool {
 }
 
 // stampNow writes a condition dated now.
-func (p planner) stampNow(c *candidate, condition fleet.Condition, why fleet.Reason) draft.Step {
+func (p planner) stampNow(c *candidate, condition fleet.Condition, why fleet.Reason) {
 	condition.LastTransitionTime = p.Now
-	return p.SetCondition(c.Cluster, condition, why)
+	p.SetCondition(c.Cluster, condition, why)
 }
 
 // ensure writes a condition unless it is there. Unlike in Kubernetes, a new reason
@@ -47,15 +46,14 @@ func (p planner) settle(c *candidate) {
 	p.ensure(c, notRequired(), c.target.why)
 }
 
-// move returns the step that changes the size. The others only tidy up after it.
-func (p planner) move(c *candidate) draft.Step {
+// move changes the size with its first write. The others only tidy up after it.
+func (p planner) move(c *candidate) {
 	size := c.target.size.Name
-	step := p.stampNow(c, fleet.Condition{
+	p.stampNow(c, fleet.Condition{
 		Type: fleet.ConditionSizeComputed, Status: fleet.True, Reason: size, Message: "The cluster has size " + size + ".",
 	}, c.target.why)
 	p.stampNow(c, notPending(), inForce(size))
 	p.stampNow(c, notRequired(), inForce(size))
-	return step
 }
 
 func (p planner) delay(c *candidate) time.Duration {
@@ -66,8 +64,6 @@ func (p planner) delay(c *candidate) time.Duration {
 // was seen. So a new need that only the window blocks still sits out a whole delay.
 func (p planner) delayEnds(c *candidate) time.Time { return c.needSeen(p.Now).Add(p.delay(c)) }
 
-func (p planner) inDelay(c *candidate) bool { return p.Now.Before(p.delayEnds(c)) }
-
 func (p planner) waitForDelay(c *candidate) {
 	p.wait(c, "TransitionDelayNotElapsed", "The change of size waits for its delay to pass.")
 	p.Hold(fleet.Hold{
@@ -76,8 +72,10 @@ func (p planner) waitForDelay(c *candidate) {
 	})
 }
 
-func (p planner) waitForRoom(c *candidate) {
+func (p planner) waitForRoom(c *candidate, noRoom fleet.Hold) {
 	p.wait(c, "ConcurrencyLimitReached", "The change of size waits, as too many clusters have changed size lately.")
+	noRoom.Object, noRoom.Reason.Subject = c.Ref(), c.target.size.Name
+	p.Hold(noRoom)
 }
 
 func (p planner) wait(c *candidate, cause, message string) {
@@ -88,18 +86,6 @@ func (p planner) wait(c *candidate, cause, message string) {
 	p.ensure(c, fleet.Condition{
 		Type: fleet.ConditionSizePending, Status: fleet.True, Reason: cause, Message: message,
 	}, c.target.why)
-}
-
-func (p planner) holdForRoom(limited []*candidate, w window) {
-	if len(limited) == 0 {
-		return
-	}
-	until := w.reopens()
-	why := fleet.Reason{Code: fleet.ReasonSizeRateLimited, Have: len(w.changes), Want: w.rate.Count, Duration: w.rate.Per}
-	for _, c := range limited {
-		why.Subject = c.target.size.Name
-		p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.SetSize, Reason: why, Until: until})
-	}
 }
 
 // publish makes the published size and the settings follow the size as it now

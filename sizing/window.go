@@ -1,6 +1,7 @@
 package sizing
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -34,13 +35,15 @@ func (w window) record(position int, changed time.Time) {
 
 func (w window) full() bool { return w.rate != nil && len(w.changes) >= w.rate.Count }
 
-// reopens returns when a full window has room again. It can be over its limit, so
-// the first change to leave need not make any.
-func (w window) reopens() time.Time {
-	changes := make([]time.Time, 0, len(w.changes))
-	for _, changed := range w.changes {
-		changes = append(changes, changed)
+// hold describes a full window, for the clusters that it holds back. It can be
+// over its limit, so the first change to leave it need not make any room.
+func (w window) hold() fleet.Hold {
+	if !w.full() {
+		return fleet.Hold{}
 	}
-	slices.SortFunc(changes, time.Time.Compare)
-	return changes[len(changes)-w.rate.Count].Add(w.rate.Per).UTC()
+	changes := slices.SortedFunc(maps.Values(w.changes), time.Time.Compare)
+	return fleet.Hold{
+		Wanted: fleet.SetSize, Until: changes[len(changes)-w.rate.Count].Add(w.rate.Per).UTC(),
+		Reason: fleet.Reason{Code: fleet.ReasonSizeRateLimited, Have: len(changes), Want: w.rate.Count, Duration: w.rate.Per},
+	}
 }
