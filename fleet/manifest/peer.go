@@ -14,6 +14,7 @@ import (
 // gets peers of its own, which add what they read to out.
 var peers = []func(out *Result) peer{
 	hivePeer,
+	hypershiftPeer,
 	karpenterPeer,
 	kubefleetPeer,
 }

@@ -1,0 +1,140 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+const (
+	hypershiftGroup = "hypershift.openshift.io"
+	// hypershiftPrefix begins its labels and annotations.
+	hypershiftPrefix    = hypershiftGroup + "/"
+	hypershiftScheduled = hypershiftPrefix + "cluster-scheduled"
+)
+
+// hypershift keeps what a HostedCluster's node count needs from other objects.
+type hypershift struct {
+	out *Result
+	// clusters are the positions of the HostedClusters in the snapshot.
+	clusters      []int
+	controlPlanes map[fleet.Key]*controlPlane
+	// strays has, by namespace, a NodePool that does not say whose it is.
+	strays map[string]string
+}
+
+func hypershiftPeer(out *Result) peer {
+	h := &hypershift{out: out, controlPlanes: map[fleet.Key]*controlPlane{}, strays: map[string]string{}}
+	s, v1beta1 := &out.Snapshot, []string{"v1beta1"}
+	return peer{join: h.join, kinds: []kind{
+		{hypershiftGroup, "HostedCluster", v1beta1, fleet.KindCluster, h.readCluster},
+		{hypershiftGroup, "HostedControlPlane", v1beta1, fleet.KindCluster, h.readControlPlane},
+		{hypershiftGroup, "NodePool", v1beta1, fleet.KindNodePool, h.readNodePool},
+		{"scheduling." + hypershiftGroup, "ClusterSizingConfiguration", []string{"v1alpha1"}, fleet.KindSizing, readHypershiftSizing},
+		{"cluster.x-k8s.io", "Machine", []string{"v1beta2", "v1beta1"}, fleet.KindNode, func(o *object) {
+			s.Nodes = append(s.Nodes, clusterAPIMachine(o))
+		}},
+	}}
+}
+
+func (h *hypershift) readCluster(o *object) {
+	sizing := &fleet.ClusterSizing{
+		Published:   o.labels[hypershiftPrefix+"hosted-cluster-size"],
+		Settings:    hypershiftSettings(o.annotations),
+		Scheduled:   o.annotations[hypershiftScheduled] == "true",
+		Override:    o.annotations[hypershiftPrefix+"cluster-size-override"],
+		ByLoad:      o.annotations[hypershiftPrefix+"resource-based-cp-auto-scaling"] == "true",
+		Recommended: o.annotations[hypershiftPrefix+"recommended-cluster-size"],
+		APIServerUp: o.conditions.isTrue("KubeAPIServerAvailable"),
+	}
+	sizing.Paused, sizing.PausedUntil = hypershiftPause(o)
+	s := &h.out.Snapshot
+	h.clusters = append(h.clusters, len(s.Clusters))
+	s.Clusters = append(s.Clusters, fleet.Cluster{Meta: o.meta, Sizing: sizing})
+}
+
+// hypershiftSettings returns HyperShift's annotations, which include all that a size can set.
+func hypershiftSettings(annotations map[string]string) (settings fleet.Settings) {
+	for name, value := range annotations {
+		if !strings.Contains(name, hypershiftPrefix) {
+			continue
+		}
+		if settings == nil {
+			settings = fleet.Settings{}
+		}
+		settings[name] = value
+	}
+	return settings
+}
+
+// hypershiftPause takes text that it cannot read as a pause, since someone meant to ask for one.
+func hypershiftPause(o *object) (paused bool, until time.Time) {
+	var in struct {
+		Spec struct {
+			PausedUntil *string `json:"pausedUntil"`
+		} `json:"spec"`
+	}
+	o.decode(&in)
+	text := in.Spec.PausedUntil
+	if text == nil || *text == "false" || *text == "False" {
+		return false, time.Time{}
+	}
+	if until, err := time.Parse(time.RFC3339, *text); err == nil {
+		return false, until.UTC()
+	}
+	if *text != "true" && *text != "True" {
+		o.report("spec.pausedUntil", fmt.Sprintf("%.60q is unreadable, so the cluster counts as paused", *text),
+			"use true, false or a time such as 2030-01-07T12:00:00Z")
+	}
+	return true, time.Time{}
+}
+
+func (h *hypershift) readNodePool(o *object) {
+	var in struct {
+		Spec struct {
+			ClusterName string `json:"clusterName"`
+			Replicas    count  `json:"replicas"`
+			AutoScaling *struct {
+				Min count `json:"min"`
+				Max count `json:"max"`
+			} `json:"autoScaling"`
+		} `json:"spec"`
+		Status struct {
+			Replicas count  `json:"replicas"`
+			Version  string `json:"version"`
+		} `json:"status"`
+	}
+	o.decode(&in)
+	o.require("spec.clusterName", in.Spec.ClusterName, "name the HostedCluster that the nodes belong to")
+	if stray, found := h.strays[o.meta.Namespace]; in.Spec.ClusterName == "" && (!found || o.meta.Name < stray) {
+		h.strays[o.meta.Namespace] = o.meta.Name
+	}
+	pool := fleet.NodePool{
+		Meta: o.meta, Cluster: link(o.meta.Namespace, in.Spec.ClusterName),
+		Replicas: int(in.Spec.Replicas), ObservedReplicas: int(in.Status.Replicas),
+		Progress: o.progress(), ControllerError: hypershiftControllerError(o.conditions),
+		// The first rollout sets these conditions too, but has no version yet.
+		Upgrading: in.Status.Version != "" &&
+			slices.ContainsFunc([]string{"UpdatingVersion", "UpdatingConfig", "UpdatingPlatformMachineTemplate"}, o.conditions.isTrue),
+	}
+	o.reportMisspeltAnnotations()
+	if a := in.Spec.AutoScaling; a != nil {
+		pool.Autoscaling = &fleet.Autoscaling{Min: int(a.Min), Max: int(a.Max)}
+	}
+	h.out.Snapshot.NodePools = append(h.out.Snapshot.NodePools, pool)
+}
+
+// hypershiftControllerError names the failed checks, in an order that does not depend on the list's.
+func hypershiftControllerError(conditions conditionList) string {
+	var failed []string
+	for _, c := range conditions {
+		if strings.HasPrefix(c.Type, "Valid") && c.Status == fleet.False {
+			failed = append(failed, c.Type)
+		}
+	}
+	slices.Sort(failed)
+	return strings.Join(failed, ", ")
+}
