@@ -5,6 +5,7 @@ import "fmt"
 // Why a pool creates, deletes or powers a cluster.
 const (
 	// ReasonBelowSize is for a create, with Have in stock of the Want that size and waiting claims ask for.
+	// Subject, if any, is words on why the cluster is to run.
 	ReasonBelowSize ReasonCode = "BelowSize"
 	// ReasonSurge is for a create beyond that, to replace one of Have stale or aged clusters.
 	ReasonSurge ReasonCode = "Surge"
@@ -63,6 +64,9 @@ const (
 func poolWords(r Reason) string {
 	switch r.Code {
 	case ReasonBelowSize, ReasonSurplus:
+		if r.Subject != "" {
+			return fmt.Sprintf("%d in stock, %d wanted; %s", r.Have, r.Want, r.Subject)
+		}
 		return fmt.Sprintf("%d in stock, %d wanted", r.Have, r.Want)
 	case ReasonSurge:
 		return fmt.Sprintf("surge, with %d to replace", r.Have)

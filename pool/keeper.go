@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/demand"
 	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/memory"
 	"github.com/fleetplan/fleetplan/internal/stock"
@@ -40,6 +41,8 @@ type keeper struct {
 	failures stock.Failures
 	// lastSuccess is the latest install, for a pool with a back-off.
 	lastSuccess time.Time
+	// choice is what a ServeAtOnce goal made of the running count.
+	choice demand.Choice
 
 	changes []change
 }
@@ -62,6 +65,7 @@ func (p *planner) newKeeper(pool *stock.Pool, q *quota) *keeper {
 	k.countUnreadable()
 	k.findAwaited()
 	k.findWorn()
+	k.followDemand()
 	return k
 }
 

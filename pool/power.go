@@ -39,8 +39,12 @@ func (k *keeper) choosePower() []powerSwitch {
 		return nil
 	}
 	var switches []powerSwitch
+	byDemand := k.demandReason()
 	for i, c := range k.line() {
 		to, why := fleet.Hibernating, fleet.Reason{Code: fleet.ReasonRunningCount, Have: i + 1, Want: running}
+		if byDemand.Code != "" {
+			why = byDemand
+		}
 		if i < running {
 			to = fleet.Running
 		}
@@ -54,6 +58,7 @@ func (k *keeper) choosePower() []powerSwitch {
 			switches = append(switches, powerSwitch{c, to, why})
 		}
 	}
+	k.explainRunningCreates(byDemand)
 	return switches
 }
 
