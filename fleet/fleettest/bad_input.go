@@ -58,7 +58,9 @@ func spoilSetting(t *rapid.T, object fleet.Object) {
 			func() { o.Weight = -1 },
 			func() { o.ServeAtOnce = 95 },
 			func() { o.Backoff = &fleet.Backoff{After: -1} },
-			func() { o.Schedules = []fleet.Schedule{{During: fleet.Window{Cron: "TZ=UTC", Duration: time.Hour}, Size: ptr.To(0)}} },
+			func() {
+				o.Schedules = []fleet.Schedule{{During: fleet.Window{Cron: "TZ=UTC", Duration: time.Hour}, Size: ptr.To(0)}}
+			},
 			func() { o.Memory = "not a memory" },
 		)()
 	case *fleet.Claim:

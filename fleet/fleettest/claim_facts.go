@@ -17,13 +17,17 @@ func asks(c *fleet.Claim, pool fleet.Key) bool {
 	return pool.Name != "" && (c.Pool == pool || slices.Contains(c.Fallbacks, pool))
 }
 
-// lifetimeOf returns how long a claim may keep a cluster. It is zero for ever, and when that is unknown.
+// lifetimeOf returns how long a claim may keep a cluster. It is zero for ever,
+// and when that is unknown. A cluster from a fallback brings that pool's rules.
 func lifetimeOf(s fleet.Snapshot, c *fleet.Claim) time.Duration {
 	p := find(s.Pools, c.Pool)
+	if cluster := find(s.Clusters, c.Cluster); cluster != nil && asks(c, cluster.Pool) {
+		p = find(s.Pools, cluster.Pool)
+	}
 	if p == nil {
 		return c.Lifetime
 	}
-	if count(s.Pools, func(other *fleet.Pool) bool { return other.Key() == c.Pool }) > 1 {
+	if count(s.Pools, func(other *fleet.Pool) bool { return other.Key() == p.Key() }) > 1 {
 		return 0
 	}
 	lifetime := cmp.Or(c.Lifetime, p.ClaimLifetime, p.MaxClaimLifetime)

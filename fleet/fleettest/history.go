@@ -67,7 +67,7 @@ func (h History) Check(planner fleet.Planner, s fleet.Snapshot) error {
 		err = w.follow(simulator)
 	}
 	if err == nil {
-		err = noLeak(s, simulator.Snapshot())
+		err = NoLeak(s, simulator.Snapshot())
 	}
 	if err != nil {
 		return fmt.Errorf("%w\nthe last events:%s", err, w.trace(s.Now))
@@ -225,26 +225,4 @@ func (w *witness) trace(start time.Time) string {
 		}
 	}
 	return text.String()
-}
-
-// noLeak requires each claimed cluster to be of use to its claim, unless the
-// history began with a link to it that was half made or had no finalizer.
-func noLeak(start, end fleet.Snapshot) error {
-	for c := range each(end.Clusters) {
-		claim := find(end.Claims, c.Claim)
-		if c.Claim.Name == "" || c.Released || c.Deleting() || claim != nil && claim.Cluster == c.Key() {
-			continue
-		}
-		if was := find(start.Clusters, c.Key()); was == nil || soundlyLinked(start, was) {
-			return fmt.Errorf("%s has leaked: it names the claim %s, which does not use it", c.Ref(), c.Claim)
-		}
-	}
-	return nil
-}
-
-func soundlyLinked(s fleet.Snapshot, c *fleet.Cluster) bool {
-	if claim := find(s.Claims, c.Claim); c.Claim.Name != "" && (claim == nil || claim.Cluster != c.Key()) {
-		return false
-	}
-	return count(s.Claims, func(claim *fleet.Claim) bool { return claim.Cluster == c.Key() && !claim.Finalizer }) == 0
 }
