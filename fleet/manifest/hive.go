@@ -66,7 +66,7 @@ func hivePool(o *object) fleet.Pool {
 	pool := fleet.Pool{
 		NamespacePerCluster: true, Counts: in.Status,
 		Version: o.annotations[annotationVersion], Handover: hiveHandover(o), ServeAtOnce: hiveServeAtOnce(o),
-		Progress: o.progress(), Memory: o.memory(),
+		Progress: o.progress(), Memory: o.memory(), Finalizer: slices.Contains(o.finalizers, hiveGroup+"/clusters"),
 	}
 	o.reportMisspeltAnnotations()
 	if o.conditions.isTrue("MissingDependencies") {

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan/fleet/manifest"
+)
+
+// needsInput is the check of arguments for a command that calls load.
+func needsInput(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("name a file or a directory, or - for standard input; see %s --help", cmd.CommandPath())
+	}
+	return nil
+}
+
+// load reads the files and directories that args name, and standard input for "-".
+func load(cmd *cobra.Command, args []string) (manifest.Result, error) {
+	var reader manifest.Reader
+	for _, arg := range args {
+		var err error
+		if arg == "-" {
+			err = reader.Add("standard input", cmd.InOrStdin())
+		} else {
+			err = reader.AddPath(arg)
+		}
+		if err != nil {
+			return manifest.Result{}, err
+		}
+	}
+	return reader.Result()
+}
+
+// instant is a flag that holds a time in UTC. It is zero until it is set.
+type instant struct{ time.Time }
+
+func (i *instant) Type() string { return "TIME" }
+
+func (i *instant) String() string {
+	if i.IsZero() {
+		return ""
+	}
+	return i.Format(time.RFC3339Nano)
+}
+
+func (i *instant) Set(text string) error {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil || t.IsZero() {
+		return errors.New("use a time with its zone, such as 2030-01-07T12:00:00Z")
+	}
+	i.Time = t.UTC()
+	return nil
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan/internal/yamljson"
+)
+
+// format is a form of output.
+type format string
+
+const (
+	formatText format = "text"
+	formatJSON format = "json"
+	formatYAML format = "yaml"
+)
+
+// formatFlag is the flag -o.
+type formatFlag struct {
+	chosen  format
+	allowed []string
+}
+
+// addFormatFlag gives a command the flag -o. The first of the formats is the default.
+func addFormatFlag(cmd *cobra.Command, formats ...format) *format {
+	f := &formatFlag{chosen: formats[0]}
+	for _, each := range formats {
+		f.allowed = append(f.allowed, string(each))
+	}
+	cmd.Flags().VarP(f, "output", "o", "form of the output")
+	return &f.chosen
+}
+
+func (f *formatFlag) Type() string   { return strings.Join(f.allowed, "|") }
+func (f *formatFlag) String() string { return string(f.chosen) }
+
+func (f *formatFlag) Set(text string) error {
+	if !slices.Contains(f.allowed, text) {
+		return fmt.Errorf("use one of %s", strings.Join(f.allowed, ", "))
+	}
+	f.chosen = format(text)
+	return nil
+}
+
+// writeData writes a struct by its json tags, as JSON or as YAML.
+func writeData(w io.Writer, as format, value any) error {
+	if as == formatJSON {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return yamljson.FromJSON(w, data)
+}
+
+// safe escapes what a terminal would obey and not show, line breaks included, so
+// that text from the input can neither hide a line nor forge one.
+func safe(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// plural returns text such as "1 hold" or "2 holds".
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+func newPlanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plan FILE|DIR|- ...",
+		Short: "Show what should be done now, what is held back, and why",
+		Long: `Plan reads manifests and snapshot files, as YAML or JSON, and runs every planner.
+Give it all objects of the kinds concerned: a pool whose clusters are left out
+looks empty.
+
+The exit status is 0 when there is a plan, even one with problems, and 2 when the
+input cannot be read.`,
+		Example: `  fleetplan plan pools/
+  kubectl get clusterpools,clusterdeployments,clusterclaims -A -o yaml | fleetplan plan -
+  fleetplan plan --now 2030-01-07T12:00:00Z -o json fleet.yaml`,
+		Args: needsInput,
+	}
+	var now instant
+	cmd.Flags().Var(&now, "now", "time to plan for (default: a snapshot file's, or else the clock)")
+	all := cmd.Flags().Bool("all", false, "in text, list every action and hold, however many are alike")
+	output := addFormatFlag(cmd, formatText, formatJSON, formatYAML)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input, err := load(cmd, args)
+		if err != nil {
+			return err
+		}
+		input.Snapshot.Now = cmp.Or(now.Time, input.Snapshot.Now, time.Now().UTC().Truncate(time.Second))
+		plan := fleetplan.Plan(input.Snapshot)
+		plan.Problems = append(input.Problems, plan.Problems...)
+		slices.SortStableFunc(plan.Problems, func(a, b fleet.Problem) int { return a.Object.Compare(b.Object) })
+		if *output == formatText {
+			return writePlanText(cmd.OutOrStdout(), plan, input, *all)
+		}
+		return writeData(cmd.OutOrStdout(), *output, planData{
+			Now: plan.Now, WakeAt: plan.WakeAt, Skipped: input.Skipped,
+			Actions: orEmpty(plan.Actions), Holds: orEmpty(plan.Holds), Problems: orEmpty(plan.Problems),
+		})
+	}
+	return cmd
+}
+
+// planData is a [fleet.Plan] as JSON, and what was skipped.
+type planData struct {
+	Now      time.Time       `json:"now"`
+	Actions  []fleet.Action  `json:"actions"`
+	Holds    []fleet.Hold    `json:"holds"`
+	Problems []fleet.Problem `json:"problems"`
+	Skipped  map[string]int  `json:"skipped,omitempty"`
+	WakeAt   time.Time       `json:"wakeAt,omitzero"`
+}
+
+// orEmpty makes JSON show [] and not null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
