@@ -1,0 +1,10 @@
+package pool_test
+
+import (
+	"testing"
+
+	"github.com/fleetplan/fleetplan/internal/scenario"
+	"github.com/fleetplan/fleetplan/pool"
+)
+
+func TestScenarios(t *testing.T) { scenario.Run(t, pool.Plan) }
