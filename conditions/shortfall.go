@@ -23,7 +23,7 @@ func (g *group) shortfall(since time.Time) fleet.Condition {
 	}
 	return fleet.Condition{
 		Type: fleet.ConditionEnoughReady, Status: fleet.False, Reason: "Shortfall", LastTransitionTime: since,
-		Message: fmt.Sprintf("Ready %s: at most %d of %d wanted.", g.kind.members, g.allowed, g.desired),
+		Message: fmt.Sprintf("Too few %s are ready: no more than %d of %d wanted.", g.kind.members, g.allowed, g.desired),
 	}
 }
 

@@ -1,46 +1,149 @@
 package fleettest
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ptr"
 )
 
-// RoomUsed is the [Invariant], one of [Goals], that a pool with room under its
-// MaxConcurrent has used it: it keeps no released or broken cluster, and is short
-// only for want of capacity or a slot. A Backoff or a Quota may hold more back.
-func RoomUsed(_, after fleet.Snapshot) error {
+// TrueProgress is the [Invariant] that the conditions of each pool and node pool
+// are true of its members. EnoughReady is False exactly while too few are ready.
+// Only such a group is stalled: not before the shortest of its thresholds has passed
+// without progress, and always after the longest. Only a complete one is AsExpected.
+func TrueProgress(before, after fleet.Snapshot) error {
 	if len(after.Outstanding()) > 0 {
 		return nil
 	}
+	wasStalled := make(map[fleet.Ref]bool)
+	for _, owner := range slices.Concat(asObjects(before.Pools), asObjects(before.NodePools)) {
+		wasStalled[owner.Ref()] = saysStalled(owner.Metadata())
+	}
+	var errs []error
 	for _, p := range plannedPools(after) {
-		ours := func(c *fleet.Cluster) bool { return c.Pool == p.Key() }
-		busy := count(after.Clusters, func(c *fleet.Cluster) bool {
-			return ours(c) && (!c.Installed && !c.InstallStopped || c.Deleting() || !readable(after.Clusters, c))
-		})
-		if p.MaxConcurrent != nil && busy >= *p.MaxConcurrent || p.Backoff != nil {
+		if h, known := poolHeadcount(after, p); known {
+			errs = append(errs, h.judge(after.Now, wasStalled[p.Ref()]))
+		}
+	}
+	for p := range each(after.NodePools) {
+		if h, known := nodePoolHeadcount(after, p); known {
+			errs = append(errs, h.judge(after.Now, wasStalled[p.Ref()]))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// headcount is a group as [TrueProgress] sees it.
+type headcount struct {
+	owner                  fleet.Object
+	progress               fleet.Progress
+	unexplained            time.Duration
+	wanted, members, ready int
+	// cameUp has the instants at which something of the group's became ready.
+	cameUp []time.Time
+}
+
+func poolHeadcount(s fleet.Snapshot, p *fleet.Pool) (h headcount, known bool) {
+	h = headcount{owner: p, progress: p.Progress, unexplained: 90 * time.Minute}
+	claimed := 0
+	for c := range each(s.Clusters) {
+		switch {
+		case c.Pool != p.Key():
+			continue
+		case !readable(s.Clusters, c):
+			return h, false
+		case c.Claim.Name != "":
+			claimed++
+		case c.Deleting():
+			continue
+		case c.Installed:
+			h.members, h.ready = h.members+1, h.ready+1
+		default:
+			h.members++
+		}
+		if c.Installed {
+			h.cameUp = append(h.cameUp, cmp.Or(c.InstalledAt, c.Created))
+		}
+	}
+	h.wanted = sizeOf(s, p)
+	for h.wanted > 0 && (p.MaxSize != nil && h.wanted+claimed > *p.MaxSize || len(p.Inventory) > 0 && h.wanted+claimed > len(p.Inventory)) {
+		h.wanted--
+	}
+	return h, !p.Progress.Off
+}
+
+func nodePoolHeadcount(s fleet.Snapshot, p *fleet.NodePool) (h headcount, known bool) {
+	h = headcount{owner: p, progress: p.Progress, unexplained: 45 * time.Minute, wanted: p.Replicas}
+	listed := false
+	for n := range each(s.Nodes) {
+		if n.NodePool != p.Key() {
 			continue
 		}
-		for c := range each(after.Clusters) {
-			if ours(c) && !c.Deleting() && readable(after.Clusters, c) && (c.Released || unclaimed(c) && broken(after, p, c)) {
-				return fmt.Errorf("%s is released or broken and is not deleted, though %s has room", c.Ref(), p.Ref())
-			}
+		if listed = true; !readable(s.Nodes, n) {
+			return h, false
 		}
-		full := p.MaxSize != nil && count(after.Clusters, ours) >= *p.MaxSize
-		short := sizeOf(after, p) + demandOn(after, p).least - len(stockOf(after, p))
-		if short > 0 && !full && p.Quota.Name == "" && hasSlotFor(after, p) {
-			return fmt.Errorf("%s is %d short of clusters, though no limit is in the way", p.Ref(), short)
+		if n.Deleting() {
+			continue
 		}
+		if h.members++; n.Joined && n.Ready {
+			h.ready, h.cameUp = h.ready+1, append(h.cameUp, cmp.Or(n.ReadySince, n.Created))
+		}
+	}
+	valid := readable(s.NodePools, p) && min(p.Replicas, p.ObservedReplicas) >= 0
+	if a := p.Autoscaling; a != nil {
+		h.wanted, valid = max(a.Min, min(h.members, a.Max)), valid && 0 <= a.Min && a.Min <= a.Max
+	}
+	return h, valid && inScope(s, p) && !p.Deleting() && !p.Progress.Off && (listed || p.ObservedReplicas == 0)
+}
+
+func saysStalled(meta *fleet.Meta) bool {
+	progressing := meta.Conditions.Find(fleet.ConditionProgressing)
+	return progressing.Status == fleet.False && progressing.Reason != "AsExpected"
+}
+
+func (h headcount) short() bool {
+	percent := ptr.Or(h.progress.StalledAt, -1)
+	if percent < 0 || percent > 100 {
+		percent = 40
+	}
+	return h.ready < h.wanted && 100*h.ready <= percent*h.wanted
+}
+
+func (h headcount) judge(now time.Time, wasStalled bool) error {
+	meta := h.owner.Metadata()
+	enough, progressing := meta.Conditions.Find(fleet.ConditionEnoughReady), meta.Conditions.Find(fleet.ConditionProgressing)
+	wrong := func(format string, args ...any) error {
+		return fmt.Errorf("%s has %d members, %d ready of %d wanted, but %s", h.owner.Ref(), h.members, h.ready, h.wanted, fmt.Sprintf(format, args...))
+	}
+	quiet := max(0, now.Sub(slices.MaxFunc(append(h.cameUp, enough.LastTransitionTime), time.Time.Compare)))
+	shortest, longest := h.thresholds()
+	switch stalled := saysStalled(meta); {
+	case enough.Status == "" || progressing.Status == "":
+		return wrong("lacks EnoughReady or Progressing")
+	case h.short() != (enough.Status == fleet.False):
+		return wrong("EnoughReady is %s", enough.Status)
+	case stalled && !h.short():
+		return wrong("is stalled as %s", progressing.Reason)
+	case stalled && !wasStalled && quiet < shortest:
+		return wrong("is stalled as %s after only %s without progress", progressing.Reason, quiet)
+	case !stalled && h.short() && quiet >= longest:
+		return wrong("is not stalled after %s without progress", quiet)
+	case progressing.Reason == "AsExpected" && (h.ready != h.wanted || h.members != h.wanted):
+		return wrong("is reported as complete")
 	}
 	return nil
 }
 
-// hasSlotFor reports whether a pool's inventory, if it has one, allows another cluster.
-func hasSlotFor(s fleet.Snapshot, p *fleet.Pool) bool {
-	return len(p.Inventory) == 0 || slices.ContainsFunc(p.Inventory, func(name string) bool {
-		slot := find(s.Slots, fleet.Key{Namespace: p.Namespace, Name: name})
-		return slot != nil && !slot.Deleting() && readable(s.Slots, slot) &&
-			count(s.Clusters, func(c *fleet.Cluster) bool { return c.Slot == name && c.Pool.Namespace == p.Namespace }) == 0
-	})
+func (h headcount) thresholds() (shortest, longest time.Duration) {
+	t := h.progress.Thresholds
+	or := func(configured, standard time.Duration) time.Duration { return cmp.Or(max(configured, 0), standard) }
+	all := []time.Duration{
+		or(t.Missing, 5*time.Minute), or(t.Quota, 15*time.Minute), or(t.Capacity, 30*time.Minute),
+		or(t.Controller, 45*time.Minute), or(t.Other, 45*time.Minute), or(t.Unexplained, h.unexplained),
+	}
+	return slices.Min(all), slices.Max(all)
 }
