@@ -55,6 +55,7 @@ It never contacts a cluster and changes nothing.`,
 	})
 	root.AddCommand(newPlanCommand())
 	root.AddCommand(newSnapshotCommand())
+	root.AddCommand(newSimulateCommand())
 	return root
 }
 

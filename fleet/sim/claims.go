@@ -29,7 +29,7 @@ func (s *Simulator) awaitArrivals(arrivals []Arrival) {
 	})
 }
 
-func (s *Simulator) arrive(a *Arrival) fleet.Ref {
+func (s *Simulator) arrive(a *Arrival) {
 	pool := a.Pool
 	if pools := s.store.Peek().Pools; pool.IsZero() && len(pools) > 0 {
 		pool = pools[0].Key()
@@ -37,11 +37,18 @@ func (s *Simulator) arrive(a *Arrival) fleet.Ref {
 	claim := &fleet.Claim{
 		Meta: fleet.Meta{Namespace: pool.Namespace, Name: s.newName("claim")},
 		Pool: pool, Finalizer: true,
-		Priority: a.Priority, Patience: cmp.Or(a.Patience, s.config.Patience), Fallbacks: a.Fallbacks,
+		Priority: a.Priority, Patience: cmp.Or(a.Patience, s.drawPatience()), Fallbacks: a.Fallbacks,
 	}
 	s.Put(claim)
 	s.admit(get[*fleet.Claim](s, fleet.KindClaim, claim.Key()), a.Hold)
-	return claim.Ref()
+}
+
+// drawPatience returns zero only for a claim that waits for ever.
+func (s *Simulator) drawPatience() time.Duration {
+	if s.config.Patience == (Durations{}) {
+		return 0
+	}
+	return max(s.config.Patience.draw(s.patiences), time.Millisecond)
 }
 
 // admit starts a claim's wait. Its hold is drawn now, so that it is the same
@@ -50,7 +57,7 @@ func (s *Simulator) admit(c *fleet.Claim, hold *time.Duration) {
 	ref := c.Ref()
 	s.dismiss(ref.Key)
 	who := &claimant{uid: c.UID, pool: c.Pool, arrived: s.now, hold: ptr.Or(hold, s.config.Hold.draw(s.holds))}
-	if patience := cmp.Or(c.Patience, s.config.Patience); patience > 0 {
+	if patience := cmp.Or(c.Patience, s.drawPatience()); patience > 0 {
 		who.leave = s.after(patience, func() { s.Delete(ref) })
 	}
 	s.claimants[ref.Key], s.waiting[ref.Key] = who, who

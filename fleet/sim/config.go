@@ -14,9 +14,9 @@ const (
 	MaxSpan = maxYears * 366 * 24 * time.Hour
 	// MaxArrivals is the most claims that can arrive.
 	MaxArrivals = 2_000_000
-	// MaxObjects is the most objects that can exist at once. Every plan reads them all.
-	MaxObjects = 10_000
 
+	// maxObjects is the most that can exist at once. Every plan reads them all.
+	maxObjects        = 10_000
 	maxYears          = 20
 	maxSamples        = 100_000
 	defaultMaxWaiting = 1000
@@ -36,8 +36,9 @@ type Config struct {
 	Arrivals []Arrival
 	// Hold is how long a claim keeps its cluster, unless its arrival says.
 	Hold Durations
-	// Patience is how long a claim waits before it gives up, unless it has its own. Zero is for ever.
-	Patience time.Duration
+	// Patience is how long a claim waits before it gives up, unless it has its own.
+	// Zero is for ever, and any other draws at least a millisecond.
+	Patience Durations
 
 	// Install, Resume and Deprovision are how long a cluster takes to be built, to
 	// wake, and to vanish once deleted.
@@ -99,7 +100,7 @@ func (o *Outage) check() error {
 // check returns all that is wrong with a simulation from start, arrivals aside.
 func (c *Config) check(start time.Time) error {
 	faults := []error{
-		named("Hold", c.Hold.check()), named("Patience", Fixed(c.Patience).check()),
+		named("Hold", c.Hold.check()), named("Patience", c.Patience.check()),
 		named("Install", c.Install.check()), named("Resume", c.Resume.check()), named("Deprovision", c.Deprovision.check()),
 		named("Join", c.Join.check()), named("Drain", c.Drain.check()),
 		named("InstallFailures", checkShare(c.InstallFailures)), named("Faults", c.Faults.check()),

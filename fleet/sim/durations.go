@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -17,9 +16,6 @@ type Durations struct {
 	exponential bool
 }
 
-// never is the duration of what does not end.
-const never time.Duration = math.MaxInt64
-
 // Fixed always takes d.
 func Fixed(d time.Duration) Durations { return Durations{low: d, high: d} }
 
@@ -31,14 +27,9 @@ func Exponential(mean time.Duration) Durations {
 	return Durations{low: mean, high: mean, exponential: true}
 }
 
-// Forever does not end.
-func Forever() Durations { return Fixed(never) }
-
-// String returns text such as "30m", "20m..1h", "exp:1h30m" or "forever".
+// String returns text such as "30m", "20m..1h" or "exp:1h30m".
 func (d Durations) String() string {
 	switch {
-	case d == Forever():
-		return "forever"
 	case d.exponential:
 		return "exp:" + span(d.low)
 	case d.low == d.high:
@@ -58,10 +49,6 @@ func (d Durations) MarshalText() ([]byte, error) { return []byte(d.String()), ni
 
 // UnmarshalText reads the form of [Durations.String], and "0".
 func (d *Durations) UnmarshalText(text []byte) error {
-	if string(text) == "forever" {
-		*d = Forever()
-		return nil
-	}
 	rest, exponential := strings.CutPrefix(string(text), "exp:")
 	first, second, ranged := strings.Cut(rest, "..")
 	if !ranged {
@@ -86,7 +73,7 @@ func (d Durations) check() error {
 		return fmt.Errorf("%s is negative", d)
 	case d.high < d.low:
 		return fmt.Errorf("%s has the longer time first", d)
-	case d.high > MaxSpan && d != Forever():
+	case d.high > MaxSpan:
 		return fmt.Errorf("%s is over the limit of %d years", d, maxYears)
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	// ErrOverloaded stops a simulation that passes [Config.MaxWaiting] or
-	// [MaxObjects], as one does whose pool cannot keep up with its claims.
+	// ErrOverloaded stops a simulation that passes [Config.MaxWaiting], as one does
+	// whose pool cannot keep up with its claims, or has over 10,000 objects at once.
 	ErrOverloaded = errors.New("overloaded")
 	// ErrRestless stops a simulation whose planner keeps writing while no time passes.
 	ErrRestless = errors.New("the planner does not settle")
@@ -143,18 +143,9 @@ func (s *Simulator) RunUntil(ctx context.Context, until time.Time) error {
 	return s.err
 }
 
-// Arrive makes a claim now, whatever a.At says, and returns its name.
-func (s *Simulator) Arrive(a Arrival) (fleet.Ref, error) {
-	a.At = s.store.Peek().Now
-	if err := a.check(s.store.Peek()); err != nil {
-		return fleet.Ref{}, err
-	}
-	return s.arrive(&a), s.err
-}
-
 // Put stores a copy of an object, as a person's edit would: in place of any of
 // the same name, whatever its revision. Without a UID or a creation time it keeps
-// those of the one that it replaces, or gets new ones.
+// those of the one that it replaces, or gets new ones. A new claim arrives now.
 func (s *Simulator) Put(object fleet.Object) {
 	s.change(object.Ref(), func() { s.store.Put(object) })
 }
@@ -177,11 +168,7 @@ func (s *Simulator) moveTo(at time.Time) {
 // clock is the time that objects are dated with.
 func (s *Simulator) clock() time.Time { return s.store.Peek().Now }
 
-// after sets a timer, or returns nil for a duration that never ends.
 func (s *Simulator) after(d time.Duration, fire func()) *timer {
-	if d == never {
-		return nil
-	}
 	return s.agenda.add(s.now.Add(d), fire)
 }
 

@@ -26,7 +26,7 @@ type world struct {
 	// claimants has every claim that is not deleted, and waiting those not served yet.
 	claimants, waiting map[fleet.Key]*claimant
 
-	holds, installs, failures, resumes, deprovisions, joins, drains *rand.Rand
+	holds, patiences, installs, failures, resumes, deprovisions, joins, drains *rand.Rand
 }
 
 // process is what one object is going through.
@@ -50,7 +50,8 @@ func (s *Simulator) startWorld() {
 	s.world = world{
 		underway:  make(map[fleet.Ref]process),
 		claimants: make(map[fleet.Key]*claimant), waiting: make(map[fleet.Key]*claimant),
-		holds: stream(seed, "holds"), installs: stream(seed, "installs"), failures: stream(seed, "failures"),
+		holds: stream(seed, "holds"), patiences: stream(seed, "patiences"),
+		installs: stream(seed, "installs"), failures: stream(seed, "failures"),
 		resumes: stream(seed, "resumes"), deprovisions: stream(seed, "deprovisions"),
 		joins: stream(seed, "joins"), drains: stream(seed, "drains"),
 	}
@@ -79,8 +80,8 @@ func (s *Simulator) touch(ref fleet.Ref) {
 }
 
 func (s *Simulator) checkRoom() {
-	if store.Count(s.store.Peek()) > MaxObjects {
-		s.fail(ErrOverloaded, "the fleet has more than %d objects", MaxObjects)
+	if store.Count(s.store.Peek()) > maxObjects {
+		s.fail(ErrOverloaded, "the fleet has more than %d objects", maxObjects)
 	}
 }
 

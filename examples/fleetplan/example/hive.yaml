@@ -1,0 +1,64 @@
+# A made-up Hive pool, with its clusters and claims. Change a number and plan it again:
+#
+#   go run ./examples/fleetplan plan examples/fleetplan/example/hive.yaml
+#
+# The pool keeps two clusters in stock, one of them running, and may have four in all.
+apiVersion: hive.openshift.io/v1
+kind: ClusterPool
+metadata: {name: ci, namespace: builds}
+spec:
+  size: 2
+  runningCount: 1
+  maxSize: 4
+  claimLifetime: {default: 4h}
+  platform: {aws: {region: us-east-1}}
+status:
+  size: 2
+  standby: 1
+  ready: 1
+  conditions:
+  - {type: CapacityAvailable, status: "True", reason: Available}
+  - {type: AllClustersCurrent, status: "True", reason: ClusterDeploymentsCurrent}
+---
+# The stock: one cluster runs, and one sleeps.
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata: {name: ci-birch, namespace: ci-birch, creationTimestamp: "2025-01-06T06:00:00Z"}
+spec:
+  clusterPoolRef: {namespace: builds, poolName: ci}
+  installed: true
+  powerState: Running
+status: {powerState: Running}
+---
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata: {name: ci-cedar, namespace: ci-cedar, creationTimestamp: "2025-01-06T07:00:00Z"}
+spec:
+  clusterPoolRef: {namespace: builds, poolName: ci}
+  installed: true
+  powerState: Hibernating
+status: {powerState: Hibernating}
+---
+# The nightly build has held its cluster for more than the four hours that it may.
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata: {name: ci-alder, namespace: ci-alder, creationTimestamp: "2025-01-05T22:00:00Z"}
+spec:
+  clusterPoolRef: {namespace: builds, poolName: ci, claimName: nightly}
+  installed: true
+  powerState: Running
+status: {powerState: Running}
+---
+apiVersion: hive.openshift.io/v1
+kind: ClusterClaim
+metadata: {name: nightly, namespace: builds, creationTimestamp: "2025-01-06T07:00:00Z"}
+spec: {clusterPoolName: ci, namespace: ci-alder}
+status:
+  conditions:
+  - {type: Pending, status: "False", reason: ClusterClaimed, lastTransitionTime: "2025-01-06T07:00:00Z"}
+---
+# A pull request has just asked for one.
+apiVersion: hive.openshift.io/v1
+kind: ClusterClaim
+metadata: {name: pr-42, namespace: builds}
+spec: {clusterPoolName: ci}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+// CostChart draws cost against service for the settings that are anywhere near the goal.
+func (t Tuning) CostChart() (Chart, error) {
+	chart := Chart{Title: "Cost against service", Caption: "Each dot is one simulation of the same claims. Up and to the left is better."}
+	p := newPlot("cost of the stock", t.serviceName())
+	// Settings that miss five times as often as the goal allows would squeeze the rest into a corner.
+	floor := max(0, min(1-5*(1-t.Search.Goal), 0.9, t.Today.Service-0.02, t.Best.Service-0.1))
+	dots := func(key Key, shape draw.GlyphDrawer, radius vg.Length, candidates ...sim.Candidate) {
+		p.Add(&plotter.Scatter{XYs: positions(candidates, floor), GlyphStyle: draw.GlyphStyle{Color: key.colour, Radius: radius, Shape: shape}})
+		chart.Keys = append(chart.Keys, key)
+	}
+	var fixed, following []sim.Candidate
+	for _, c := range t.Candidates {
+		if c.ServeAtOnce == 0 {
+			fixed = append(fixed, c)
+		} else {
+			following = append(following, c)
+		}
+	}
+	goal := plotter.NewFunction(func(float64) float64 { return float64(t.Search.Goal) })
+	goal.Samples, goal.Color, goal.Dashes = 2, ink, []vg.Length{4, 3}
+	p.Add(goal, &plotter.Line{XYs: positions(t.frontier(), 0), LineStyle: draw.LineStyle{Color: sky, Width: 1.5}})
+
+	dots(Key{"fixed settings", "●", grey}, draw.CircleGlyph{}, 2.5, fixed...)
+	if len(following) > 0 {
+		dots(Key{"following demand", "▲", green}, draw.PyramidGlyph{}, 4.5, following...)
+	}
+	dots(Key{"today", "■", red}, draw.BoxGlyph{}, 6, t.Today)
+	dots(Key{t.bestName(), "●", blue}, draw.CircleGlyph{}, 5, t.Best)
+	chart.Keys = append(chart.Keys, Key{"cheapest fixed for each level", "―", sky}, Key{"goal", "- -", ink})
+
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, max(p.X.Max, 0.01), float64(floor), 1
+	p.X.Tick.Marker, p.Y.Tick.Marker = labelled(amount), labelled(asPercent)
+	var err error
+	chart.SVG, err = svg(p, 280)
+	return chart, err
+}
+
+func positions(candidates []sim.Candidate, floor fleet.Share) (xys plotter.XYs) {
+	for _, c := range candidates {
+		if !c.Overloaded && c.Service >= floor {
+			xys = append(xys, plotter.XY{X: c.Cost, Y: float64(c.Service)})
+		}
+	}
+	return xys
+}

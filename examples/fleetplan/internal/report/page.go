@@ -1,0 +1,89 @@
+// Package report presents the results of simulate and tune: as text, as JSON and
+// as one self-contained HTML file with charts.
+package report
+
+import (
+	_ "embed" // for the page's template
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// Assumption is one input of a simulation, in the terms of its flag.
+type Assumption struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Basis is what a result rests on.
+type Basis struct {
+	Assumptions []Assumption `json:"assumptions"`
+	// Notes are what a reader should know of the input, such as the parts that were left out.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Page is a result, laid out for people.
+type Page struct {
+	Title string
+	// Findings are the answer, in a few sentences.
+	Findings []string
+	Tables   []Table
+	Basis
+}
+
+// Table has its labels in the first column and figures in the others.
+type Table struct {
+	Title  string
+	Header []string
+	Rows   [][]string
+}
+
+// WriteText writes the page for a terminal. plain makes each piece of text safe to print there.
+func (p *Page) WriteText(out io.Writer, plain func(string) string) error {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	line := func(indent string, cells ...string) {
+		for i, cell := range cells {
+			cells[i] = plain(cell)
+		}
+		// Writing to a strings.Builder cannot fail.
+		_, _ = fmt.Fprintln(columns, indent+strings.Join(cells, "\t"))
+	}
+	for _, finding := range p.Findings {
+		line("", finding)
+	}
+	for _, table := range p.Tables {
+		line("\n", table.Title)
+		for _, row := range append([][]string{table.Header}, table.Rows...) {
+			line("  ", slices.Clone(row)...)
+		}
+	}
+	line("\n", "Assumed")
+	for _, a := range p.Assumptions {
+		line("  ", a.Name, a.Value)
+	}
+	for _, note := range p.Notes {
+		line("\nNote: ", note)
+	}
+	_ = columns.Flush()
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+//go:embed page.html
+var layout string
+
+// WriteHTML writes the page with its charts, as a file that loads nothing else.
+func (p *Page) WriteHTML(out io.Writer, charts []Chart) error {
+	page, err := template.New("page").Parse(layout)
+	if err != nil {
+		return err
+	}
+	return page.Execute(out, struct {
+		*Page
+		Charts []Chart
+	}{p, charts})
+}

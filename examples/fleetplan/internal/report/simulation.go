@@ -1,0 +1,132 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+// Simulation is the result of simulate.
+type Simulation struct {
+	sim.Result
+	Basis
+}
+
+// figures is [sim.Totals] as JSON.
+type figures struct {
+	Claims           int     `json:"claims"`
+	ServedAtOnce     float64 `json:"servedAtOnce"`
+	GaveUp           int     `json:"gaveUp"`
+	StillWaiting     int     `json:"stillWaiting"`
+	MeanWaitSeconds  float64 `json:"meanWaitSeconds"`
+	P50WaitSeconds   float64 `json:"p50WaitSeconds"`
+	P90WaitSeconds   float64 `json:"p90WaitSeconds"`
+	P95WaitSeconds   float64 `json:"p95WaitSeconds"`
+	P99WaitSeconds   float64 `json:"p99WaitSeconds"`
+	MaxWaitSeconds   float64 `json:"maxWaitSeconds"`
+	IdleRunningHours float64 `json:"idleRunningHours"`
+	SleepingHours    float64 `json:"sleepingHours"`
+	InstallingHours  float64 `json:"installingHours"`
+	ClaimedHours     float64 `json:"claimedHours"`
+	Creates          int     `json:"creates"`
+	FailedInstalls   int     `json:"failedInstalls"`
+	PowerChanges     int     `json:"powerChanges"`
+}
+
+func figuresOf(t sim.Totals) figures {
+	return figures{
+		Claims: t.Claims, ServedAtOnce: float64(t.ServedAtOnce), GaveUp: t.GaveUp, StillWaiting: t.StillWaiting,
+		MeanWaitSeconds: trim(t.MeanWait.Seconds()), MaxWaitSeconds: trim(t.Wait(1).Seconds()),
+		P50WaitSeconds: trim(t.Wait(0.5).Seconds()), P90WaitSeconds: trim(t.Wait(0.9).Seconds()),
+		P95WaitSeconds: trim(t.Wait(0.95).Seconds()), P99WaitSeconds: trim(t.Wait(0.99).Seconds()),
+		IdleRunningHours: trim(t.Hours.IdleRunning), SleepingHours: trim(t.Hours.Sleeping),
+		InstallingHours: trim(t.Hours.Installing), ClaimedHours: trim(t.Hours.Claimed),
+		Creates: t.Creates, FailedInstalls: t.FailedInstalls, PowerChanges: t.PowerChanges,
+	}
+}
+
+// trim drops the digits that are only the rounding errors of a long sum.
+func trim(x float64) float64 { return math.Round(x*1e4) / 1e4 }
+
+// MarshalJSON puts the totals at the top level.
+func (s Simulation) MarshalJSON() ([]byte, error) {
+	pools := make(map[fleet.Key]figures, len(s.Pools))
+	for key, totals := range s.Pools {
+		pools[key] = figuresOf(totals)
+	}
+	return json.Marshal(struct {
+		figures
+		Pools map[fleet.Key]figures `json:"pools"`
+		From  time.Time             `json:"from"`
+		Until time.Time             `json:"until"`
+		Basis
+	}{figuresOf(s.Totals), pools, s.From, s.Until, s.Basis})
+}
+
+// Page lays the result out, with a column for each pool and one for all.
+func (s Simulation) Page() *Page {
+	keys := slices.SortedFunc(maps.Keys(s.Pools), fleet.Key.Compare)
+	page := &Page{Title: fmt.Sprintf("Simulation of %d pools", len(keys)), Findings: s.findings(), Basis: s.Basis}
+	table := Table{Title: "From " + period(s.From, s.Until), Header: []string{""}}
+	var columns []sim.Totals
+	if len(keys) == 1 {
+		page.Title = "Simulation of " + keys[0].String()
+	} else {
+		table.Header, columns = append(table.Header, "all pools"), append(columns, s.Totals)
+	}
+	for _, key := range keys {
+		table.Header, columns = append(table.Header, key.String()), append(columns, s.Pools[key])
+	}
+	for _, measure := range measures {
+		row := []string{measure.name}
+		for _, totals := range columns {
+			row = append(row, measure.of(totals))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	page.Tables = []Table{table}
+	return page
+}
+
+var measures = []struct {
+	name string
+	of   func(sim.Totals) string
+}{
+	{"claims", func(t sim.Totals) string { return whole(t.Claims) }},
+	{"served at once", func(t sim.Totals) string { return percent(t.ServedAtOnce) }},
+	{"gave up", func(t sim.Totals) string { return whole(t.GaveUp) }},
+	{"still waiting", func(t sim.Totals) string { return whole(t.StillWaiting) }},
+	{"mean wait", func(t sim.Totals) string { return span(t.MeanWait) }},
+	{"median wait", func(t sim.Totals) string { return span(t.Wait(0.5)) }},
+	{"90th percentile", func(t sim.Totals) string { return span(t.Wait(0.9)) }},
+	{"99th percentile", func(t sim.Totals) string { return span(t.Wait(0.99)) }},
+	{"longest wait", func(t sim.Totals) string { return span(t.Wait(1)) }},
+	{"idle running hours", func(t sim.Totals) string { return amount(t.Hours.IdleRunning) }},
+	{"sleeping hours", func(t sim.Totals) string { return amount(t.Hours.Sleeping) }},
+	{"installing hours", func(t sim.Totals) string { return amount(t.Hours.Installing) }},
+	{"claimed hours", func(t sim.Totals) string { return amount(t.Hours.Claimed) }},
+	{"creates", func(t sim.Totals) string { return whole(t.Creates) }},
+	{"failed installs", func(t sim.Totals) string { return whole(t.FailedInstalls) }},
+	{"power changes", func(t sim.Totals) string { return whole(t.PowerChanges) }},
+}
+
+func (s Simulation) findings() []string {
+	if s.Claims == 0 {
+		return []string{"No claim arrived in the measured time."}
+	}
+	findings := []string{fmt.Sprintf("%s of %s claims were served at once, and the mean wait was %s.",
+		percent(s.ServedAtOnce), whole(s.Claims), span(s.MeanWait))}
+	if s.GaveUp > 0 {
+		findings = append(findings, whole(s.GaveUp)+" gave up before they were served.")
+	}
+	if s.StillWaiting > 0 {
+		findings = append(findings, whole(s.StillWaiting)+" were still waiting a day after the end, so the true waits are longer than shown.")
+	}
+	return findings
+}

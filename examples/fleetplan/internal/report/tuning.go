@@ -1,0 +1,195 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+// tradeOffRows is how many settings the table of the trade-off has at most.
+const tradeOffRows = 12
+
+// Tuning is the result of tune.
+type Tuning struct {
+	sim.Tuning
+	Search sim.Search
+	// From and Until are the measured time.
+	From, Until time.Time
+	Basis
+}
+
+// candidate is a [sim.Candidate] as JSON.
+type candidate struct {
+	Size             int         `json:"size"`
+	RunningCount     int         `json:"runningCount"`
+	ServeAtOnce      fleet.Share `json:"serveAtOnce,omitzero"`
+	MeetsGoal        bool        `json:"meetsGoal"`
+	Overloaded       bool        `json:"overloaded,omitzero"`
+	Service          float64     `json:"service"`
+	Cost             float64     `json:"cost"`
+	ServedAtOnce     float64     `json:"servedAtOnce"`
+	MeanWaitSeconds  float64     `json:"meanWaitSeconds"`
+	P90WaitSeconds   float64     `json:"p90WaitSeconds"`
+	IdleRunningHours float64     `json:"idleRunningHours"`
+	SleepingHours    float64     `json:"sleepingHours"`
+}
+
+func candidateOf(c *sim.Candidate) *candidate {
+	if c == nil {
+		return nil
+	}
+	return &candidate{
+		Size: c.Size, RunningCount: c.RunningCount, ServeAtOnce: c.ServeAtOnce,
+		MeetsGoal: c.Meets, Overloaded: c.Overloaded, Service: float64(c.Service), Cost: trim(c.Cost),
+		ServedAtOnce: float64(c.ServedAtOnce), MeanWaitSeconds: trim(c.MeanWait.Seconds()), P90WaitSeconds: trim(c.Wait90.Seconds()),
+		IdleRunningHours: trim(c.Hours.IdleRunning), SleepingHours: trim(c.Hours.Sleeping),
+	}
+}
+
+// MarshalJSON writes the chosen settings, then all that were tried.
+func (t Tuning) MarshalJSON() ([]byte, error) {
+	all := make([]*candidate, len(t.Candidates))
+	for i := range all {
+		all[i] = candidateOf(&t.Candidates[i])
+	}
+	return json.Marshal(struct {
+		Pool       fleet.Key    `json:"pool"`
+		Possible   bool         `json:"possible"`
+		Limits     []sim.Limit  `json:"limits,omitempty"`
+		Today      *candidate   `json:"today"`
+		Best       *candidate   `json:"best"`
+		Following  *candidate   `json:"following,omitzero"`
+		Candidates []*candidate `json:"candidates"`
+		From       time.Time    `json:"from"`
+		Until      time.Time    `json:"until"`
+		Basis
+	}{t.Pool, t.Best.Meets, t.Limits, candidateOf(&t.Today), candidateOf(&t.Best), candidateOf(t.Following), all, t.From, t.Until, t.Basis})
+}
+
+// Page lays the result out.
+func (t Tuning) Page() *Page {
+	header := []string{"", "size", "runningCount", t.serviceName(), "mean wait", "90th percentile", "idle running h", "sleeping h", "cost"}
+	chosen := Table{Title: "From " + period(t.From, t.Until), Header: header, Rows: [][]string{row("today", &t.Today), row(t.bestName(), &t.Best)}}
+	if t.Following != nil {
+		chosen.Rows = append(chosen.Rows, row("following demand", t.Following))
+	}
+	tradeOff := Table{Title: fmt.Sprintf("The cheapest fixed setting for each level of service, of %d settings tried", len(t.Candidates)), Header: header}
+	for _, c := range t.aroundBest(t.frontier()) {
+		label := "misses the goal"
+		if c.Meets {
+			label = "meets the goal"
+		}
+		tradeOff.Rows = append(tradeOff.Rows, row(label, &c))
+	}
+	page := &Page{Title: "Tuning of " + t.Pool.String(), Findings: t.findings(), Tables: []Table{chosen}, Basis: t.Basis}
+	if len(tradeOff.Rows) > 1 {
+		page.Tables = append(page.Tables, tradeOff)
+	}
+	return page
+}
+
+func row(label string, c *sim.Candidate) []string {
+	running := whole(c.RunningCount)
+	if c.ServeAtOnce != 0 {
+		running += " to " + whole(c.Size)
+	}
+	if c.Overloaded {
+		return []string{label, whole(c.Size), running, "overloaded", "-", "-", "-", "-", "-"}
+	}
+	return []string{
+		label, whole(c.Size), running, percent(c.Service), span(c.MeanWait), span(c.Wait90),
+		amount(c.Hours.IdleRunning), amount(c.Hours.Sleeping), amount(c.Cost),
+	}
+}
+
+func (t Tuning) serviceName() string {
+	if t.Search.Within == 0 {
+		return "served at once"
+	}
+	return "served within " + span(t.Search.Within)
+}
+
+func (t Tuning) bestName() string {
+	if t.Best.Meets {
+		return "best fixed"
+	}
+	return "nearest"
+}
+
+// frontier returns the fixed settings that serve more than any cheaper one, cheapest first.
+func (t Tuning) frontier() (frontier []sim.Candidate) {
+	for _, c := range t.Candidates {
+		if c.ServeAtOnce == 0 && !c.Overloaded && (len(frontier) == 0 || c.Service > frontier[len(frontier)-1].Service) {
+			frontier = append(frontier, c)
+		}
+	}
+	return frontier
+}
+
+// aroundBest keeps the rows next to the best setting.
+func (t Tuning) aroundBest(frontier []sim.Candidate) []sim.Candidate {
+	best := slices.IndexFunc(frontier, func(c sim.Candidate) bool { return c.Setting == t.Best.Setting })
+	first := max(0, min(best-tradeOffRows/2, len(frontier)-tradeOffRows))
+	return frontier[first:min(first+tradeOffRows, len(frontier))]
+}
+
+func (t Tuning) findings() []string {
+	findings := []string{
+		fmt.Sprintf("Goal: %s of the claims on %s %s.", t.Search.Goal, t.Pool, t.serviceName()),
+		"Today: " + describe(&t.Today) + ".",
+	}
+	if !t.Best.Meets {
+		return append(findings, "Nearest: "+describe(&t.Best)+".", t.whyImpossible())
+	}
+	findings = append(findings, "Best fixed: "+describe(&t.Best)+compared(&t.Best, &t.Today, "today")+".")
+	if f := t.Following; f != nil {
+		text := "Following demand: " + describe(f) + compared(f, &t.Best, "the best fixed")
+		if !f.Meets {
+			text += ", and misses the goal"
+		}
+		findings = append(findings, text+".")
+	}
+	return findings
+}
+
+func describe(c *sim.Candidate) string {
+	setting := fmt.Sprintf("size %d, runningCount %d", c.Size, c.RunningCount)
+	if c.ServeAtOnce != 0 {
+		setting += ", serve-at-once " + c.ServeAtOnce.String()
+	}
+	if c.Overloaded {
+		return setting + " cannot keep up with the claims"
+	}
+	return fmt.Sprintf("%s serves %s at a cost of %s", setting, percent(c.Service), amount(c.Cost))
+}
+
+func compared(c, other *sim.Candidate, name string) string {
+	switch {
+	case c.Setting == other.Setting:
+		return ", the same as " + name
+	case other.Cost == 0:
+		return ""
+	case c.Cost > other.Cost:
+		return fmt.Sprintf(", %.0f%% more than %s", 100*(c.Cost/other.Cost-1), name)
+	}
+	return fmt.Sprintf(", %.0f%% less than %s", 100*(1-c.Cost/other.Cost), name)
+}
+
+func (t Tuning) whyImpossible() string {
+	if len(t.Limits) == 0 {
+		return "No size meets the goal, even without the pool's limits: look at outages, failed installs and the pool's schedules."
+	}
+	names := make([]string, len(t.Limits))
+	for i, limit := range t.Limits {
+		names[i] = "the pool's " + string(limit)
+		if limit == sim.LimitLargestSize {
+			names[i] = "--largest-size"
+		}
+	}
+	return "The goal is impossible under " + strings.Join(names, " and ") + ". Raise that, or lower the goal."
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+func newSimulateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "simulate FILE|DIR|- ...",
+		Short: "Replay claims against pools, and measure the waits and the cost",
+		Long: `Simulate runs the planners on the pools of the input while claims come and go,
+from a history or at random. Each pool starts with its stock built; clusters and
+claims in the input are left out.
+
+` + aboutDurations,
+		Example: `  fleetplan simulate --example
+  fleetplan simulate pool.yaml --claims history.csv --report report.html
+  fleetplan simulate pool.yaml --claims-per-hour 2 --days 90 --hold exp:90m -o json`,
+	}
+	flags := addExperimentFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		e, err := flags.prepare(cmd, args)
+		if err != nil {
+			return err
+		}
+		result, err := e.run(cmd.Context(), e.snapshot)
+		if errors.Is(err, sim.ErrOverloaded) {
+			return fmt.Errorf("%w; if the pool cannot keep up, raise its limits or give --patience", err)
+		}
+		if err != nil {
+			return err
+		}
+		e.noteProblems(result.Problems)
+		answer := report.Simulation{Result: result, Basis: e.basis}
+		return flags.present(cmd, answer, func() ([]report.Chart, error) { return report.RunCharts(result.Totals, result.From, result.Until, "") })
+	}
+	return cmd
+}

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/manifest"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+// leadIn is how long before the start the pools begin to build their stock.
+const leadIn = 24 * time.Hour
+
+// experiment is what simulate and tune run.
+type experiment struct {
+	snapshot fleet.Snapshot
+	config   sim.Config
+	// start is when the claims begin.
+	start time.Time
+	basis report.Basis
+}
+
+func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experiment, error) {
+	if err := f.checkSource(cmd, args); err != nil {
+		return nil, err
+	}
+	input, err := loadOrExample(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	e := &experiment{config: sim.Config{
+		Planner: fleetplan.Plan, Seed: f.seed, WarmUp: leadIn + f.warmUp.value,
+		Install: f.install.value, Resume: f.resume.value, Deprovision: f.deprovision.value,
+		Hold: f.hold.value, Patience: f.patience.value, InstallFailures: f.failures.value,
+	}}
+	if err := e.takePools(input); err != nil {
+		return nil, err
+	}
+	if err := e.takeClaims(cmd, f); err != nil {
+		return nil, err
+	}
+	if length := e.config.End.Sub(e.start); f.warmUp.value > 0 && f.warmUp.value >= length {
+		return nil, fmt.Errorf("--warm-up %s leaves nothing to measure: the claims span %.1f hours", f.warmUp, length.Hours())
+	}
+	e.snapshot.Now = e.start.Add(-leadIn)
+	if f.outage.text != "" {
+		e.config.Outages = []sim.Outage{{
+			From: e.start.Add(f.outage.value[0]), Until: e.start.Add(f.outage.value[1]),
+			Failure: fleet.Failure{Class: fleet.FailureQuota},
+		}}
+	}
+	e.stateAssumptions(f)
+	return e, e.checkPools()
+}
+
+// takePools keeps the pools' settings and drops their state, which belongs to
+// another time than the claims do.
+func (e *experiment) takePools(input manifest.Result) error {
+	s := input.Snapshot
+	if len(s.Pools) == 0 {
+		return errors.New("the input has no pool to simulate, such as a Hive ClusterPool")
+	}
+	for i := range s.Pools {
+		p := &s.Pools[i]
+		p.Created, p.Deleted, p.Conditions, p.Counts, p.Memory = time.Time{}, time.Time{}, nil, fleet.Counts{}, ""
+	}
+	for i := range s.Slots {
+		s.Slots[i].Outcome, s.Slots[i].UsedAt = "", time.Time{}
+	}
+	slices.SortFunc(s.Pools, func(a, b fleet.Pool) int { return a.Key().Compare(b.Key()) })
+	budgets := slices.DeleteFunc(s.Budgets, func(b fleet.Budget) bool {
+		return !slices.ContainsFunc(b.Guards, func(r fleet.Ref) bool { return r.Kind == fleet.KindPool })
+	})
+	e.snapshot = fleet.Snapshot{Pools: s.Pools, Slots: s.Slots, Quotas: s.Quotas, Budgets: budgets}
+	if len(s.Clusters)+len(s.Claims) > 0 {
+		e.note("Left out the input's %s and %s: each pool starts with its stock built.",
+			plural(len(s.Clusters), "cluster"), plural(len(s.Claims), "claim"))
+	}
+	e.noteProblems(input.Problems)
+	return nil
+}
+
+// checkPools refuses an invalid pool that has claims, as it would serve none of them.
+func (e *experiment) checkPools() error {
+	var faults []error
+	for _, p := range fleetplan.Plan(e.snapshot).Problems {
+		if p.Object.Kind == fleet.KindPool && slices.ContainsFunc(e.config.Arrivals, func(a sim.Arrival) bool { return a.Pool == p.Object.Key }) {
+			faults = append(faults, errors.New(p.String()))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// findPool takes NAME or NAMESPACE/NAME, or nothing where there is only one pool.
+func (e *experiment) findPool(name string) (fleet.Key, error) {
+	var all []string
+	var found []fleet.Key
+	for i := range e.snapshot.Pools {
+		key := e.snapshot.Pools[i].Key()
+		if key.String() == name {
+			return key, nil
+		}
+		if all = append(all, key.String()); name == "" || key.Name == name {
+			found = append(found, key)
+		}
+	}
+	pools := fmt.Sprintf("the input has %.200s", strings.Join(all, ", "))
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case name == "":
+		return fleet.Key{}, fmt.Errorf("no pool is named, and %s; choose one with --pool", pools)
+	case len(found) == 0:
+		return fleet.Key{}, fmt.Errorf("there is no pool %.80q; %s", name, pools)
+	}
+	return fleet.Key{}, fmt.Errorf("pool %.80q is ambiguous, so add its namespace; %s", name, pools)
+}
+
+func (e *experiment) stateAssumptions(f *experimentFlags) {
+	e.assume("install", f.install.text)
+	e.assume("resume", f.resume.text)
+	e.assume("deprovision", f.deprovision.text)
+	if slices.ContainsFunc(e.config.Arrivals, func(a sim.Arrival) bool { return a.Hold != nil }) {
+		e.assume("hold", "from the history, or else "+f.hold.text)
+	} else {
+		e.assume("hold", f.hold.text)
+	}
+	e.assume("patience", cmp.Or(f.patience.text, "for ever"))
+	e.assume("install-failures", f.failures.text)
+	if f.outage.text != "" {
+		e.assume("outage", f.outage.text)
+	}
+	e.assume("warm-up", f.warmUp.text)
+	e.assume("seed", strconv.FormatUint(f.seed, 10))
+}
+
+func (e *experiment) assume(flag, value string) {
+	e.basis.Assumptions = append(e.basis.Assumptions, report.Assumption{Name: flag, Value: value})
+}
+
+func (e *experiment) note(format string, args ...any) {
+	e.basis.Notes = append(e.basis.Notes, fmt.Sprintf(format, args...))
+}
+
+func (e *experiment) noteProblems(problems []fleet.Problem) {
+	for _, p := range problems {
+		e.note("%s.", p)
+	}
+}
+
+// from is the start of the measured time.
+func (e *experiment) from() time.Time { return e.snapshot.Now.Add(e.config.WarmUp) }
+
+// run simulates one fleet, with a timeline for the report's charts.
+func (e *experiment) run(ctx context.Context, s fleet.Snapshot) (sim.Result, error) {
+	c := e.config
+	c.SampleEvery = report.SampleEvery(c.End.Sub(e.from()))
+	return sim.Run(ctx, s, c)
+}

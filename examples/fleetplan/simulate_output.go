@@ -1,0 +1,33 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
+)
+
+// answer is a result that has a form as JSON and one for people.
+type answer interface{ Page() *report.Page }
+
+// present prints an answer before it writes the report, so that a bad path loses no result.
+func (f *experimentFlags) present(cmd *cobra.Command, a answer, draw func() ([]report.Chart, error)) error {
+	var err error
+	if *f.output == formatJSON {
+		err = writeData(cmd.OutOrStdout(), formatJSON, a)
+	} else {
+		err = a.Page().WriteText(cmd.OutOrStdout(), safe)
+	}
+	if err != nil || f.report.value == "" {
+		return err
+	}
+	var page bytes.Buffer
+	charts, err := draw()
+	if err := errors.Join(err, a.Page().WriteHTML(&page, charts)); err != nil {
+		return err
+	}
+	return os.WriteFile(f.report.value, page.Bytes(), 0o666)
+}

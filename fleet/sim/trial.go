@@ -1,0 +1,113 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ptr"
+	"github.com/fleetplan/fleetplan/internal/store"
+)
+
+// trial simulates settings of one pool, each once. After an error it tries no more.
+type trial struct {
+	ctx      context.Context
+	snapshot fleet.Snapshot
+	config   Config
+	search   Search
+	progress *progress
+
+	pool *fleet.Pool
+	// largest is the greatest size that is allowed and could make a difference.
+	largest int
+	tried   map[Setting]Candidate
+	err     error
+}
+
+func newTrial(ctx context.Context, s fleet.Snapshot, c Config, search Search, p *progress) *trial {
+	t := &trial{ctx: ctx, snapshot: s, config: c, search: search, progress: p, tried: make(map[Setting]Candidate)}
+	t.pool = store.Find(&s, poolRef(search.Pool)).(*fleet.Pool)
+	t.largest = max(0, min(search.LargestSize, ptr.Or(t.pool.MaxSize, search.LargestSize)))
+	if slots := len(t.pool.Inventory); slots > 0 {
+		t.largest = min(t.largest, slots)
+	}
+	return t
+}
+
+// try simulates the settings that are new, on all cores.
+func (t *trial) try(settings ...Setting) {
+	settings = slices.DeleteFunc(slices.Compact(settings), func(s Setting) bool {
+		_, known := t.tried[s]
+		return known || t.err != nil
+	})
+	t.progress.add(0, len(settings))
+	candidates, failures := make([]Candidate, len(settings)), make([]error, len(settings))
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, setting := range settings {
+		cores <- struct{}{}
+		running.Go(func() {
+			candidates[i], failures[i] = t.simulate(setting)
+			t.progress.add(1, 0)
+			<-cores
+		})
+	}
+	running.Wait()
+	for i, c := range candidates {
+		t.tried[settings[i]], t.err = c, cmp.Or(t.err, failures[i])
+	}
+}
+
+func (t *trial) simulate(setting Setting) (Candidate, error) {
+	result, err := Run(t.ctx, setting.In(t.snapshot, t.search.Pool), t.config)
+	if errors.Is(err, ErrOverloaded) {
+		return Candidate{Setting: setting, Overloaded: true}, nil
+	}
+	if err != nil {
+		return Candidate{}, err
+	}
+	for _, p := range result.Problems {
+		if p.Object == t.pool.Ref() {
+			return Candidate{}, fmt.Errorf("cannot tune an invalid pool: %s", p)
+		}
+	}
+	totals := result.Pools[t.search.Pool]
+	if totals.Claims == 0 {
+		return Candidate{}, fmt.Errorf("no claim asks pool %q after the warm-up", t.search.Pool)
+	}
+	service := totals.ServedWithin(t.search.Within)
+	return Candidate{
+		Setting: setting, Service: service, Meets: service >= t.search.Goal,
+		Cost:         float64(totals.Hours.IdleRunning*t.search.RunningPrice) + float64(totals.Hours.Sleeping*t.search.SleepingPrice),
+		ServedAtOnce: totals.ServedAtOnce, MeanWait: totals.MeanWait, Wait90: totals.Wait(0.9), Hours: totals.Hours,
+	}, nil
+}
+
+func withPool(s fleet.Snapshot, pool fleet.Key, change func(*fleet.Pool)) fleet.Snapshot {
+	s.Pools = slices.Clone(s.Pools)
+	if p, found := store.Find(&s, poolRef(pool)).(*fleet.Pool); found {
+		change(p)
+	}
+	return s
+}
+
+// progress counts simulations for [Search.Progress].
+type progress struct {
+	report      func(done, total int)
+	lock        sync.Mutex
+	done, total int
+}
+
+func (p *progress) add(done, total int) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.done, p.total = p.done+done, p.total+total
+	if p.report != nil && done > 0 {
+		p.report(p.done, p.total)
+	}
+}
