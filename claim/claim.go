@@ -25,7 +25,7 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, func(d *draft.Draft) {
-		p := planner{Draft: d, survey: stock.Take(d, expiryOf)}
+		p := planner{Draft: d, survey: stock.Take(d, stock.UntilExpired)}
 		for _, c := range p.unsettledClaims() {
 			p.settle(c)
 		}

@@ -61,7 +61,7 @@ func (p *planner) describeLink(c *stock.Claim) {
 	}
 	switch {
 	case isGoing(c.Target):
-	case heldSince(c).IsZero():
+	case c.HeldSince().IsZero():
 		p.startClock(c, c.Target, 0)
 	default:
 		p.Observe(c.Claim, served())
@@ -75,5 +75,5 @@ func (p *planner) startClock(c *stock.Claim, cluster *stock.Cluster, linked draf
 	condition := served()
 	condition.LastTransitionTime = p.Now
 	p.SetCondition(c.Claim, condition, fleet.Reason{Code: fleet.ReasonObserved, Subject: condition.Message}, linked)
-	p.Wake(p.Now.Add(lifetimeOf(p.survey, c, cluster)))
+	p.Wake(p.Now.Add(p.survey.LifetimeOn(c, cluster)))
 }

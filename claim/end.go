@@ -30,7 +30,7 @@ func (p *planner) end(c *stock.Claim) {
 
 	var deleted, released draft.Step
 	if !c.Deleting() {
-		over := fleet.Reason{Code: fleet.ReasonLifetimeOver, Duration: lifetimeOf(p.survey, c, c.Target)}
+		over := fleet.Reason{Code: fleet.ReasonLifetimeOver, Duration: p.survey.LifetimeOn(c, c.Target)}
 		deleted = p.Add(fleet.NewAction(fleet.Delete, c.Claim, over))
 	}
 	ended := fleet.Reason{Code: fleet.ReasonClaimEnded, Subject: c.Key().String()}

@@ -39,7 +39,7 @@ func (p *planner) dropLostLink(c *stock.Claim) {
 // assign writes the claim's end. A clock that still runs from an earlier link is
 // stopped first: a crash before it is restarted would end the new link at once.
 func (p *planner) assign(c *stock.Claim, cluster *stock.Cluster, why fleet.Reason) draft.Step {
-	if !heldSince(c).IsZero() {
+	if !c.HeldSince().IsZero() {
 		p.Observe(c.Claim, relinking())
 	}
 	a := fleet.NewAction(fleet.Assign, c.Claim, why)

@@ -10,8 +10,9 @@ import (
 //
 // It leaves s as it was and copies only the lists that it writes to. It changes
 // no revision and invents no UID, and a [Delete] only marks its object as being
-// deleted. An action is passed over if its object is missing or has another UID,
-// or, for a [Create], exists already. Pending writes that are settled are dropped.
+// deleted. An action is passed over if its object is missing, is listed twice or
+// has another UID, or, for a [Create], exists already. Pending writes that are
+// settled are dropped.
 func Apply(s Snapshot, actions []Action) Snapshot {
 	if len(actions) == 0 {
 		return s
@@ -26,9 +27,9 @@ func Apply(s Snapshot, actions []Action) Snapshot {
 	}
 	for i := range actions {
 		a := &actions[i]
-		switch object := e.edit(a.Object); {
+		switch object, listed := e.edit(a.Object); {
 		case a.Kind == Create:
-			if object == nil && a.Object.Kind == KindCluster {
+			if !listed && a.Object.Kind == KindCluster {
 				e.addCluster(a.newCluster(s.Now))
 			}
 		case object != nil && a.isFor(object):

@@ -9,11 +9,13 @@
 //     may lag, each on its own, but none may go back in time, and the first
 //     snapshot after taking over from another writer must not lag at all.
 //  2. Keep an object that you cannot read, and fill in its [Meta.Invalid].
-//  3. Set [Snapshot.Pending] to what step 5 kept, and plan.
-//  4. Send each action as one request, conditional on its UID and revision, and do
+//  3. Give a pool its finalizer before you plan it, and a claim its own with [Assign].
+//  4. Set [Snapshot.Pending] to what step 6 kept, and plan.
+//  5. Send each action as one request, conditional on its UID and revision, and do
 //     not retry it. Store conditions and [Memory] exactly as given.
-//  5. Keep [Snapshot.Outstanding] and what Execute returned for the next plan.
-//  6. Plan again when an object changes, after an error, and at [Plan.WakeAt].
+//  6. Keep [Snapshot.Outstanding] and what Execute returned for the next plan. If
+//     sending took long, move each [Pending.Expires] to [PendingFor] after the last write.
+//  7. Plan again when an object changes, after an error, and after [Plan.Wait].
 //
 // Snapshots and plans are plain values. Nothing here changes one in place, so
 // they share whatever they have in common: copy a slice or map before you edit it.

@@ -16,12 +16,15 @@ type editor struct {
 }
 
 type listState struct {
-	positions       index.Table
+	positions index.Table
+	// shared has the first position of each key that several objects have.
+	shared          map[int]bool
 	indexed, copied bool
 }
 
-// edit returns an object that is safe to write to, or nil if there is none.
-func (e *editor) edit(ref Ref) Object {
+// edit returns an object that is safe to write to. It returns nil if the key is not
+// listed, or is listed twice: a choice between the two would depend on their order.
+func (e *editor) edit(ref Ref) (object Object, listed bool) {
 	s := &e.snapshot
 	switch ref.Kind {
 	case KindPool:
@@ -50,10 +53,10 @@ func (e *editor) edit(ref Ref) Object {
 		if s.Sizing != nil && s.Sizing.Key() == ref.Key {
 			sizing := *s.Sizing
 			s.Sizing = &sizing
-			return s.Sizing
+			return s.Sizing, true
 		}
 	}
-	return nil
+	return nil, false
 }
 
 // addCluster appends a cluster that edit has just failed to find.
@@ -69,7 +72,7 @@ type objectPointer[T any] interface {
 	Object
 }
 
-func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, key Key, spare int) Object {
+func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, key Key, spare int) (Object, bool) {
 	items := *list
 	is := func(key Key) func(int) bool {
 		return func(i int) bool { return P(&items[i]).Metadata().Key() == key }
@@ -78,19 +81,28 @@ func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, k
 		state.positions, state.indexed = index.New(len(items)+spare), true
 		for i := range items {
 			key := P(&items[i]).Metadata().Key()
-			state.positions.Add(key.Namespace, key.Name, i, is(key))
+			if first := state.positions.Add(key.Namespace, key.Name, i, is(key)); first != i {
+				state.share(first)
+			}
 		}
 	}
 	i, found := state.positions.Find(key.Namespace, key.Name, is(key))
-	if !found {
-		return nil
+	if !found || state.shared[i] {
+		return nil, found
 	}
 	if e.detached {
 		object := items[i]
-		return P(&object)
+		return P(&object), true
 	}
 	own(list, state, spare)
-	return P(&(*list)[i])
+	return P(&(*list)[i]), true
+}
+
+func (s *listState) share(position int) {
+	if s.shared == nil {
+		s.shared = make(map[int]bool)
+	}
+	s.shared[position] = true
 }
 
 func own[T any](list *[]T, state *listState, spare int) {

@@ -39,7 +39,7 @@ func (s Snapshot) Outstanding() []Pending {
 	var outstanding []Pending
 	e := editor{snapshot: s, detached: true}
 	for _, p := range s.Pending {
-		if s.Now.Before(p.Expires) && !p.settledBy(e.edit(p.Action.Object), s.Now) {
+		if s.Now.Before(p.Expires) && !p.isSettled(&e) {
 			outstanding = append(outstanding, p)
 		}
 	}
@@ -47,15 +47,17 @@ func (s Snapshot) Outstanding() []Pending {
 	return outstanding
 }
 
-func (p *Pending) settledBy(object Object, now time.Time) bool {
+func (p *Pending) isSettled(e *editor) bool {
 	a := &p.Action
-	switch {
+	switch object, listed := e.edit(a.Object); {
 	case a.Kind == Create:
-		return object != nil
-	case object == nil || !a.isFor(object):
+		return listed
+	case object == nil:
+		return !listed
+	case !a.isFor(object):
 		return true
 	case a.Revision == "" || a.Revision == object.Metadata().Revision:
-		return !a.writeTo(object, now)
+		return !a.writeTo(object, e.snapshot.Now)
 	default:
 		return !slices.Contains(p.Earlier, object.Metadata().Revision)
 	}

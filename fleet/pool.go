@@ -71,7 +71,8 @@ type Pool struct {
 	ControllerError string `json:"controllerError,omitzero"`
 
 	// Finalizer says that the caller keeps the pool, once deleted, until [Finalize].
-	// Without one, a pool can vanish before its clusters, and nothing deletes them.
+	// No action adds it. Without one, a pool can vanish before its clusters, and
+	// nothing deletes them.
 	Finalizer bool `json:"finalizer,omitzero"`
 	// Counts is what [SetCounts] last wrote.
 	Counts Counts `json:"counts,omitzero"`

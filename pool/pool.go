@@ -26,7 +26,7 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, func(d *draft.Draft) {
-		p := &planner{Draft: d, survey: stock.Take(d, nil), budgets: ledger.Open(d, fleet.KindPool)}
+		p := &planner{Draft: d, survey: stock.Take(d, stock.UntilDeleted), budgets: ledger.Open(d, fleet.KindPool)}
 		p.indexSlots()
 		p.openQuotas()
 		keepers := p.keepers()
@@ -40,7 +40,7 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 		p.finalizePools()
 		p.reportStranded()
 		p.runSleepTimers()
-		p.wakeForPatience()
+		p.wakeForClaims()
 	})
 }
 
@@ -78,9 +78,12 @@ func (p *planner) keepers() []*keeper {
 	return keepers
 }
 
-// wakeForPatience goes by every waiting claim, in scope or not: through fallbacks
-// and quotas, one that gives up can change any pool's demand.
-func (p *planner) wakeForPatience() {
+// wakeForClaims goes by every claim that asks for stock, in scope or not: through
+// fallbacks and quotas, one that gives up or expires can change any pool's demand.
+func (p *planner) wakeForClaims() {
+	for _, c := range p.survey.Unlinked {
+		p.Wake(c.Expires)
+	}
 	for _, c := range p.survey.Waiting {
 		p.Wake(c.GivesUpAt())
 	}

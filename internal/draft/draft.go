@@ -62,7 +62,14 @@ func (d *Draft) assumePending() {
 		d.Wake(p.Expires)
 	}
 	d.Pending = nil
+	listed := len(d.Clusters)
 	d.Snapshot = fleet.Apply(d.Snapshot, actions)
+	// A cluster on its way is dated by its write. Dated now, it would move through
+	// the order of age as time passes, and change the plan before WakeAt.
+	for i := listed; i < len(d.Clusters); i++ {
+		c := &d.Clusters[i]
+		c.Created = d.inFlight[c.Ref()].Add(-fleet.PendingFor)
+	}
 }
 
 // InScope reports whether an owner is to be planned.

@@ -88,7 +88,6 @@ func (c *Claim) GivesUpAt() time.Time {
 
 func (s *Survey) surveyClaims() {
 	s.Claims = make([]Claim, len(s.d.Claims))
-	var open []*Claim
 	for i := range s.Claims {
 		c := &s.Claims[i]
 		c.Claim = &s.d.Claims[i]
@@ -99,7 +98,7 @@ func (s *Survey) surveyClaims() {
 			c.Standing = s.standingAlone(c)
 		}
 		if c.Standing == unlinked {
-			open = append(open, c)
+			s.Unlinked = append(s.Unlinked, c)
 		}
 		if s.d.AnyInFlight() {
 			for pool := range s.PoolsOf(c) {
@@ -107,7 +106,7 @@ func (s *Survey) surveyClaims() {
 			}
 		}
 	}
-	s.resolveLinks(open)
+	s.resolveLinks()
 }
 
 func (s *Survey) claimIsValid(i int) bool {
@@ -127,12 +126,12 @@ func (s *Survey) standingAlone(c *Claim) Standing {
 	if c.Target != nil && c.Target.Class == Unreadable {
 		return Blocked
 	}
-	if s.expiry != nil {
-		c.Expires = s.expiry(s, c)
-	}
 	mutual := c.Target != nil && c.Target.Claim == c.Key()
 	if mutual {
 		c.Target.Holder = c
+	}
+	if !mutual || s.tenure == UntilExpired {
+		c.Expires = s.expiryOf(c)
 	}
 	switch {
 	case c.Deleting() || lifetime.Reached(c.Expires, s.d.Now):

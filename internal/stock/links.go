@@ -10,13 +10,13 @@ import (
 
 // resolveLinks settles the claims that have no whole link, oldest first, so that
 // of two that name one cluster the older gets it.
-func (s *Survey) resolveLinks(open []*Claim) {
-	if len(open) == 0 {
+func (s *Survey) resolveLinks() {
+	if len(s.Unlinked) == 0 {
 		return
 	}
-	slices.SortFunc(open, ClaimsByAge)
+	slices.SortFunc(s.Unlinked, ClaimsByAge)
 	namers := s.clustersWithoutHolder()
-	for _, c := range open {
+	for _, c := range s.Unlinked {
 		if c.Cluster.Name != "" {
 			c.Standing = c.followOwnEnd()
 		}

@@ -17,11 +17,13 @@ type Survey struct {
 	Pools    []Pool
 	Clusters []Cluster
 	Claims   []Claim
-	// Waiting has the claims that wait for a cluster, in the order of service.
+	// Unlinked has the live claims that have no whole link, oldest first.
+	Unlinked []*Claim
+	// Waiting has those of them that wait for a cluster, in the order of service.
 	Waiting []*Claim
 
 	d        *draft.Draft
-	expiry   Expiry
+	tenure   Tenure
 	pools    roster.Roster[fleet.Pool, *fleet.Pool]
 	clusters roster.Roster[fleet.Cluster, *fleet.Cluster]
 	claims   roster.Roster[fleet.Claim, *fleet.Claim]
@@ -104,15 +106,21 @@ func (c *Cluster) MoveTo(class Class) {
 // ByAge orders clusters oldest first.
 func ByAge(a, b *Cluster) int { return a.CompareAge(&b.Meta) }
 
-// Expiry returns when a valid claim ends, or zero for never.
-type Expiry func(*Survey, *Claim) time.Time
+// Tenure says how long a claim with a whole link holds its cluster.
+type Tenure uint8
 
-// Take surveys a draft's snapshot, and reports the invalid objects that are in
-// scope. Only the planner that deletes expired claims passes an expiry: to any
-// other, a claim holds its cluster until it is deleted.
-func Take(d *draft.Draft, expiry Expiry) *Survey {
+const (
+	// UntilDeleted is for a planner that does not delete the claim, and so cannot
+	// know that it was not extended.
+	UntilDeleted Tenure = iota
+	// UntilExpired is for the one that does.
+	UntilExpired
+)
+
+// Take surveys a draft's snapshot, and reports the invalid objects that are in scope.
+func Take(d *draft.Draft, tenure Tenure) *Survey {
 	s := &Survey{
-		d: d, expiry: expiry,
+		d: d, tenure: tenure,
 		pools: roster.Of(d.Pools), clusters: roster.Of(d.Clusters), claims: roster.Of(d.Claims),
 	}
 	s.surveyPools()

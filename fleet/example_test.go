@@ -1,0 +1,72 @@
+package fleet_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/pool"
+)
+
+func emptyPool() fleet.Snapshot {
+	return fleet.Snapshot{
+		Now:   time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC),
+		Pools: []fleet.Pool{{Meta: fleet.Meta{Name: "ci", Revision: "1"}, Size: 2}},
+	}
+}
+
+func ExampleApply() {
+	before := emptyPool()
+	after := fleet.Apply(before, pool.Plan(before).Actions)
+	fmt.Println(len(before.Clusters), "clusters before and", len(after.Clusters), "after")
+	fmt.Println(len(pool.Plan(after).Actions), "actions left")
+	// Output:
+	// 0 clusters before and 2 after
+	// 0 actions left
+}
+
+// The first create is refused, so the second is not tried. The rest still goes out.
+func ExampleExecute() {
+	sent, err := fleet.Execute(pool.Plan(emptyPool()), func(a fleet.Action) (fleet.Revision, error) {
+		if a.Kind == fleet.Create {
+			return "", fmt.Errorf("%w: the name is taken", fleet.ErrRefused)
+		}
+		return a.Revision + "+", nil
+	})
+	for _, p := range sent {
+		fmt.Println(p.Action.Kind, "at revision", p.Action.Revision)
+	}
+	fmt.Println(err)
+	// Output:
+	// Remember at revision 1
+	// SetCounts at revision 1+
+	// SetCondition at revision 1++
+	// SetCondition at revision 1+++
+	// Create Cluster/ci-9e21ea3c-00000001: write refused: the name is taken
+}
+
+// A planner of your own marks clusters for removal. The pool planner, after it,
+// deletes and replaces them within the pool's limits.
+func ExampleChain() {
+	recall := func(s fleet.Snapshot) (plan fleet.Plan) {
+		for i := range s.Clusters {
+			if c := &s.Clusters[i]; c.Version == "faulty" && c.Claim.IsZero() && !c.Released {
+				plan.Actions = append(plan.Actions, fleet.NewAction(fleet.Release, c, fleet.Reason{Code: "Recalled"}))
+			}
+		}
+		return plan
+	}
+	s := emptyPool()
+	s.Clusters = []fleet.Cluster{{Meta: fleet.Meta{Name: "a"}, Pool: fleet.Key{Name: "ci"}, Version: "faulty"}}
+
+	for _, a := range fleet.Chain(recall, pool.Plan)(s).Actions {
+		if a.Object.Kind == fleet.KindCluster {
+			fmt.Println(a)
+		}
+	}
+	// Output:
+	// Release Cluster/a: Recalled
+	// Delete Cluster/a: it was released
+	// Create Cluster/ci-9e21ea3c-00000001 Hibernating: 0 in stock, 2 wanted
+	// Create Cluster/ci-9e21ea3c-00000002 Hibernating: 1 in stock, 2 wanted
+}
