@@ -56,6 +56,7 @@ It never contacts a cluster and changes nothing.`,
 	root.AddCommand(newPlanCommand())
 	root.AddCommand(newSnapshotCommand())
 	root.AddCommand(newSimulateCommand())
+	root.AddCommand(newTuneCommand())
 	return root
 }
 

@@ -1,56 +1,55 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
-// Limit is something that can put a goal out of reach.
+// Limit is a field of a [fleet.Pool] that can put a goal out of reach. Later releases may add some.
 type Limit string
 
-// The limits of a [fleet.Pool], and [Search.LargestSize].
+// The limits, each named as in a snapshot file.
 const (
 	LimitMaxSize       Limit = "maxSize"
 	LimitMaxConcurrent Limit = "maxConcurrent"
 	LimitInventory     Limit = "inventory"
 	LimitQuota         Limit = "quota"
-	LimitLargestSize   Limit = "largestSize"
 )
 
-// blame finds the limits that keep a pool from its goal, by simulating it without them.
-func (t *trial) blame() (enough []Limit) {
-	all := t.limits()
-	for _, limit := range all {
-		if t.meetsWithout(limit) {
-			enough = append(enough, limit)
+// blame finds the limits that keep a pool from its goal. It lifts them all, and
+// then puts back each one that the goal can be met with.
+func (t *trial) blame() []Limit {
+	lifted := limitsOf(t.pool)
+	if len(lifted) == 0 || !t.meetsWithout(lifted) {
+		return nil
+	}
+	for i := len(lifted) - 1; i >= 0 && len(lifted) > 1; i-- {
+		if fewer := slices.Delete(slices.Clone(lifted), i, i+1); t.meetsWithout(fewer) {
+			lifted = fewer
 		}
 	}
-	if len(enough) == 0 && len(all) > 1 && t.meetsWithout(all...) {
-		return all
-	}
-	return enough
+	return lifted
 }
 
-func (t *trial) limits() (all []Limit) {
-	for _, l := range []struct {
-		limit Limit
-		set   bool
-	}{
-		{LimitMaxSize, t.pool.MaxSize != nil},
-		{LimitMaxConcurrent, t.pool.MaxConcurrent != nil},
-		{LimitInventory, len(t.pool.Inventory) > 0},
-		{LimitQuota, !t.pool.Quota.IsZero()},
-		{LimitLargestSize, t.search.LargestSize < defaultLargestSize},
-	} {
-		if l.set {
-			all = append(all, l.limit)
-		}
+func limitsOf(p *fleet.Pool) (limits []Limit) {
+	if p.MaxSize != nil {
+		limits = append(limits, LimitMaxSize)
 	}
-	return all
+	if p.MaxConcurrent != nil {
+		limits = append(limits, LimitMaxConcurrent)
+	}
+	if len(p.Inventory) > 0 {
+		limits = append(limits, LimitInventory)
+	}
+	if !p.Quota.IsZero() {
+		limits = append(limits, LimitQuota)
+	}
+	return limits
 }
 
-func (t *trial) meetsWithout(limits ...Limit) bool {
-	search := t.search
-	freed := withPool(t.snapshot, search.Pool, func(p *fleet.Pool) {
+func (t *trial) meetsWithout(limits []Limit) bool {
+	freed := withPool(t.snapshot, t.search.Pool, func(p *fleet.Pool) {
 		for _, limit := range limits {
 			switch limit {
 			case LimitMaxSize:
@@ -61,12 +60,10 @@ func (t *trial) meetsWithout(limits ...Limit) bool {
 				p.Inventory = nil
 			case LimitQuota:
 				p.Quota = fleet.Key{}
-			case LimitLargestSize:
-				search.LargestSize = defaultLargestSize
 			}
 		}
 	})
-	other := newTrial(t.ctx, freed, t.config, search, t.progress)
+	other := newTrial(t.ctx, freed, t.config, t.search, t.progress)
 	other.err = t.err
 	_, met := other.grow()
 	t.err = other.err

@@ -25,14 +25,14 @@ type trial struct {
 	pool *fleet.Pool
 	// largest is the greatest size that is allowed and could make a difference.
 	largest int
-	tried   map[Setting]Candidate
+	tried   map[setting]Candidate
 	err     error
 }
 
 func newTrial(ctx context.Context, s fleet.Snapshot, c Config, search Search, p *progress) *trial {
-	t := &trial{ctx: ctx, snapshot: s, config: c, search: search, progress: p, tried: make(map[Setting]Candidate)}
+	t := &trial{ctx: ctx, snapshot: s, config: c, search: search, progress: p, tried: make(map[setting]Candidate)}
 	t.pool = store.Find(&s, poolRef(search.Pool)).(*fleet.Pool)
-	t.largest = max(0, min(search.LargestSize, ptr.Or(t.pool.MaxSize, search.LargestSize)))
+	t.largest = max(0, min(largestSize, ptr.Or(t.pool.MaxSize, largestSize)))
 	if slots := len(t.pool.Inventory); slots > 0 {
 		t.largest = min(t.largest, slots)
 	}
@@ -40,8 +40,8 @@ func newTrial(ctx context.Context, s fleet.Snapshot, c Config, search Search, p 
 }
 
 // try simulates the settings that are new, on all cores.
-func (t *trial) try(settings ...Setting) {
-	settings = slices.DeleteFunc(slices.Compact(settings), func(s Setting) bool {
+func (t *trial) try(settings ...setting) {
+	settings = slices.DeleteFunc(slices.Compact(settings), func(s setting) bool {
 		_, known := t.tried[s]
 		return known || t.err != nil
 	})
@@ -49,10 +49,10 @@ func (t *trial) try(settings ...Setting) {
 	candidates, failures := make([]Candidate, len(settings)), make([]error, len(settings))
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
-	for i, setting := range settings {
+	for i, s := range settings {
 		cores <- struct{}{}
 		running.Go(func() {
-			candidates[i], failures[i] = t.simulate(setting)
+			candidates[i], failures[i] = t.simulate(s)
 			t.progress.add(1, 0)
 			<-cores
 		})
@@ -63,29 +63,31 @@ func (t *trial) try(settings ...Setting) {
 	}
 }
 
-func (t *trial) simulate(setting Setting) (Candidate, error) {
-	result, err := Run(t.ctx, setting.In(t.snapshot, t.search.Pool), t.config)
-	if errors.Is(err, ErrOverloaded) {
-		return Candidate{Setting: setting, Overloaded: true}, nil
+func (t *trial) simulate(s setting) (Candidate, error) {
+	c := Candidate{Size: s.size, RunningCount: s.running, ServeAtOnce: s.follow}
+	result, err := Run(t.ctx, withPool(t.snapshot, t.search.Pool, func(p *fleet.Pool) {
+		p.Size, p.RunningCount, p.ServeAtOnce = s.size, s.running, s.follow
+	}), t.config)
+	if c.Overloaded = errors.Is(err, ErrOverloaded); c.Overloaded {
+		return c, nil
 	}
 	if err != nil {
-		return Candidate{}, err
+		return c, err
 	}
 	for _, p := range result.Problems {
 		if p.Object == t.pool.Ref() {
-			return Candidate{}, fmt.Errorf("cannot tune an invalid pool: %s", p)
+			return c, fmt.Errorf("cannot tune an invalid pool: %s", p)
 		}
 	}
 	totals := result.Pools[t.search.Pool]
 	if totals.Claims == 0 {
-		return Candidate{}, fmt.Errorf("no claim asks pool %q after the warm-up", t.search.Pool)
+		return c, fmt.Errorf("no claim asks pool %q after the warm-up", t.search.Pool)
 	}
-	service := totals.ServedWithin(t.search.Within)
-	return Candidate{
-		Setting: setting, Service: service, Meets: service >= t.search.Goal,
-		Cost:         float64(totals.Hours.IdleRunning*t.search.RunningPrice) + float64(totals.Hours.Sleeping*t.search.SleepingPrice),
-		ServedAtOnce: totals.ServedAtOnce, MeanWait: totals.MeanWait, Wait90: totals.Wait(0.9), Hours: totals.Hours,
-	}, nil
+	c.Service = totals.ServedWithin(t.search.Within)
+	c.Meets = c.Service >= t.search.Goal
+	c.Cost = float64(totals.Hours.IdleRunning*t.search.RunningPrice) + float64(totals.Hours.Sleeping*t.search.SleepingPrice)
+	c.ServedAtOnce, c.MeanWait, c.Wait90, c.Hours = totals.ServedAtOnce, totals.MeanWait, totals.Wait(0.9), totals.Hours
+	return c, nil
 }
 
 func withPool(s fleet.Snapshot, pool fleet.Key, change func(*fleet.Pool)) fleet.Snapshot {

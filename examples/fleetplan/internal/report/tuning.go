@@ -14,6 +14,8 @@ import (
 // tradeOffRows is how many settings the table of the trade-off has at most.
 const tradeOffRows = 12
 
+const followingName = "following demand"
+
 // Tuning is the result of tune.
 type Tuning struct {
 	sim.Tuning
@@ -76,7 +78,7 @@ func (t Tuning) Page() *Page {
 	header := []string{"", "size", "runningCount", t.serviceName(), "mean wait", "90th percentile", "idle running h", "sleeping h", "cost"}
 	chosen := Table{Title: "From " + period(t.From, t.Until), Header: header, Rows: [][]string{row("today", &t.Today), row(t.bestName(), &t.Best)}}
 	if t.Following != nil {
-		chosen.Rows = append(chosen.Rows, row("following demand", t.Following))
+		chosen.Rows = append(chosen.Rows, row(followingName, t.Following))
 	}
 	tradeOff := Table{Title: fmt.Sprintf("The cheapest fixed setting for each level of service, of %d settings tried", len(t.Candidates)), Header: header}
 	for _, c := range t.aroundBest(t.frontier()) {
@@ -133,7 +135,7 @@ func (t Tuning) frontier() (frontier []sim.Candidate) {
 
 // aroundBest keeps the rows next to the best setting.
 func (t Tuning) aroundBest(frontier []sim.Candidate) []sim.Candidate {
-	best := slices.IndexFunc(frontier, func(c sim.Candidate) bool { return c.Setting == t.Best.Setting })
+	best := slices.IndexFunc(frontier, func(c sim.Candidate) bool { return sameSetting(&c, &t.Best) })
 	first := max(0, min(best-tradeOffRows/2, len(frontier)-tradeOffRows))
 	return frontier[first:min(first+tradeOffRows, len(frontier))]
 }
@@ -168,9 +170,13 @@ func describe(c *sim.Candidate) string {
 	return fmt.Sprintf("%s serves %s at a cost of %s", setting, percent(c.Service), amount(c.Cost))
 }
 
+func sameSetting(a, b *sim.Candidate) bool {
+	return a.Size == b.Size && a.RunningCount == b.RunningCount && a.ServeAtOnce == b.ServeAtOnce
+}
+
 func compared(c, other *sim.Candidate, name string) string {
 	switch {
-	case c.Setting == other.Setting:
+	case sameSetting(c, other):
 		return ", the same as " + name
 	case other.Cost == 0:
 		return ""
@@ -187,9 +193,14 @@ func (t Tuning) whyImpossible() string {
 	names := make([]string, len(t.Limits))
 	for i, limit := range t.Limits {
 		names[i] = "the pool's " + string(limit)
-		if limit == sim.LimitLargestSize {
-			names[i] = "--largest-size"
-		}
 	}
 	return "The goal is impossible under " + strings.Join(names, " and ") + ". Raise that, or lower the goal."
+}
+
+// Recommended returns the cheapest setting that meets the goal, or else the nearest, and what it is called.
+func (t Tuning) Recommended() (c sim.Candidate, name string) {
+	if f := t.Following; f != nil && f.Meets && f.Cost < t.Best.Cost {
+		return *f, followingName
+	}
+	return t.Best, t.bestName()
 }

@@ -1,0 +1,46 @@
+package sim_test
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/sim"
+)
+
+// busyPerHour is sixteen claims a day, as a busy pool of CI clusters has.
+const busyPerHour = 16.0 / 24
+
+func BenchmarkRun(b *testing.B) {
+	for _, weeks := range []int{26, 260} {
+		b.Run(fmt.Sprintf("weeks=%d", weeks), func(b *testing.B) {
+			s, c := onePool(fleet.Pool{Size: 12, RunningCount: 3}), realistic(b, busyPerHour, 7*weeks)
+			b.ReportAllocs()
+			var result sim.Result
+			for b.Loop() {
+				result = run(b, s, c)
+			}
+			b.ReportMetric(float64(result.Claims), "claims")
+			b.ReportMetric(float64(result.Plans), "plans")
+		})
+	}
+}
+
+func BenchmarkTune(b *testing.B) {
+	s, c := onePool(fleet.Pool{Size: 12, RunningCount: 12}), realistic(b, busyPerHour, 7*26)
+	var found sim.Tuning
+	for b.Loop() {
+		var err error
+		found, err = sim.Tune(b.Context(), s, c, sim.Search{Goal: 0.95, RunningPrice: 1, SleepingPrice: 0.1})
+		require.NoError(b, err)
+	}
+	// Sys never shrinks, so it bounds the peak.
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(len(found.Candidates)), "settings")
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N*len(found.Candidates))*100, "s/100-settings")
+	b.ReportMetric(float64(memory.Sys)/1e6, "MB-peak")
+}
