@@ -73,7 +73,14 @@ func causeOf(f *fleet.Failure) cause {
 }
 
 func failureFaults(f *fleet.Failure) []fleet.Fault {
-	if f == nil || f.Class == "" || f.Class == fleet.FailureOther || causeOf(f).kind != otherFailure {
+	if f == nil {
+		return nil
+	}
+	return classFaults(f)
+}
+
+func classFaults(f *fleet.Failure) []fleet.Fault {
+	if f.Class == "" || f.Class == fleet.FailureOther || causeOf(f).kind != otherFailure {
 		return nil
 	}
 	var check roster.Check

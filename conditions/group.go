@@ -1,7 +1,6 @@
 package conditions
 
 import (
-	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -45,8 +44,10 @@ type group struct {
 	// lastProgress is when the last member became ready, and newestReady when the
 	// newest ready one was created. Each is zero when there is none.
 	lastProgress, newestReady time.Time
-	// handedOver says that a cluster went to a claim at this instant.
-	handedOver bool
+	// claimedProgress is when the last of a pool's claimed clusters became ready,
+	// and handedOver says that one went to its claim at this instant.
+	claimedProgress time.Time
+	handedOver      bool
 
 	// invalid counts the members that could not be read. They are also among down.
 	invalid      int
@@ -86,16 +87,4 @@ func (g *group) addInvalid(ref fleet.Ref) {
 	}
 	g.invalid++
 	g.down = append(g.down, member{})
-}
-
-// inOrder returns the groups that get conditions, by namespace and name.
-func inOrder(groups []group) []*group {
-	ordered := make([]*group, 0, len(groups))
-	for i := range groups {
-		if groups[i].owner != nil {
-			ordered = append(ordered, &groups[i])
-		}
-	}
-	slices.SortFunc(ordered, func(a, b *group) int { return a.owner.Metadata().Key().Compare(b.owner.Metadata().Key()) })
-	return ordered
 }

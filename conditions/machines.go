@@ -47,8 +47,11 @@ func (g *group) machinesDown() (reason, message string) {
 		}
 		parts = append(parts, fmt.Sprintf("%d with %s%s", counts[k], k.text().reason, causes[k].cited()))
 	}
-	if pending := counts[unexplained]; pending > 0 {
+	if pending := counts[unexplained] - g.invalid; pending > 0 {
 		parts = append(parts, fmt.Sprintf("%d with no failure", pending))
+	}
+	if g.invalid > 0 {
+		parts = append(parts, fmt.Sprintf("%d unreadable", g.invalid))
 	}
 	return reason, fmt.Sprintf("Machines not ready: %d of %d; %s.%s", len(g.down), g.members(), strings.Join(parts, ", "), remedy)
 }

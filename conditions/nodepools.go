@@ -9,22 +9,16 @@ import (
 	"github.com/fleetplan/fleetplan/internal/roster"
 )
 
-// nodePoolGroups returns a group for each node pool, by position.
-func nodePoolGroups(d *draft.Draft) []group {
+func describeNodePools(d *draft.Draft) {
 	pools := roster.Of(d.NodePools)
 	groups := make([]group, len(d.NodePools))
-	machines := kind{members: "machines", unexplained: 45 * time.Minute, countsMachines: true}
-	wanted := false
+	anyOpen := false
 	for i := range groups {
-		pool, faults := &d.NodePools[i], pools.Faults(i)
-		if faults == nil {
-			faults = nodePoolFaults(pool)
-		}
-		groups[i] = open(d, pool, machines, pool.Progress, faults)
-		wanted = wanted || groups[i].owner != nil
+		groups[i].openNodePool(d, &d.NodePools[i], pools.Faults(i))
+		anyOpen = anyOpen || groups[i].owner != nil
 	}
-	if !wanted {
-		return nil
+	if !anyOpen {
+		return
 	}
 	nodes := roster.Of(d.Nodes)
 	for i := range d.Nodes {
@@ -32,10 +26,19 @@ func nodePoolGroups(d *draft.Draft) []group {
 			groups[j].addNode(d, &d.Nodes[i], nodes.Faults(i))
 		}
 	}
+	var changed updates
 	for i := range groups {
 		groups[i].closeNodePool(&d.NodePools[i])
+		changed = changed.with(groups[i].describe(d))
 	}
-	return groups
+	changed.write(d)
+}
+
+func (g *group) openNodePool(d *draft.Draft, pool *fleet.NodePool, faults []fleet.Fault) {
+	if faults == nil {
+		faults = nodePoolFaults(pool)
+	}
+	g.open(d, pool, kind{members: "machines", unexplained: 45 * time.Minute, countsMachines: true}, pool.Progress, faults)
 }
 
 func nodePoolFaults(pool *fleet.NodePool) []fleet.Fault {

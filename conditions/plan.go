@@ -25,63 +25,40 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 }
 
 func decide(d *draft.Draft) {
-	for _, groups := range [...][]group{poolGroups(d), nodePoolGroups(d)} {
-		for _, g := range inOrder(groups) {
-			g.describe(d)
-		}
+	if len(d.Pools) > 0 {
+		describePools(d)
+	}
+	if len(d.NodePools) > 0 {
+		describeNodePools(d)
 	}
 }
 
-// describe writes EnoughReady first. It holds the clock, and a crash after any
+// describe puts EnoughReady first. It holds the clock, and a crash after any
 // other write would lose what the clock is first worked out from.
-func (g *group) describe(d *draft.Draft) {
-	if g.shortForWantOfFacts() {
+func (g *group) describe(d *draft.Draft) update {
+	u := update{owner: g.owner, now: g.now}
+	switch {
+	case g.owner == nil:
+		return u
+	case g.shortForWantOfFacts():
 		d.Hold(fleet.Hold{
 			Object: g.owner.Ref(), Wanted: fleet.SetCondition,
 			Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: g.firstInvalid.String()},
 		})
-		return
-	}
-	if g.short() {
-		g.describeShortfall(d)
-	} else {
-		g.write(d, enoughReady())
-		g.write(d, g.moving())
+		return u
+	case g.short():
+		cause := g.cause()
+		since := g.shortSince(cause)
+		verdict, stallsAt := g.whileShort(cause, since)
+		u.set(g.shortfall(since))
+		u.set(verdict)
+		d.Wake(stallsAt)
+	default:
+		u.set(enoughReady())
+		u.set(g.moving())
 	}
 	if g.kind.countsMachines {
-		g.write(d, g.allMachinesReady())
+		u.set(g.allMachinesReady())
 	}
-}
-
-func (g *group) describeShortfall(d *draft.Draft) {
-	cause := g.cause()
-	shortSince := g.shortSince(cause)
-	g.write(d, g.shortfall(shortSince))
-
-	stallsAt := g.upToNow(later(shortSince, g.lastProgress)).Add(g.threshold(cause))
-	switch {
-	case g.stillStalled():
-		g.write(d, g.stalled(g.lastKnown(cause)))
-	case !g.now.Before(stallsAt):
-		g.write(d, g.stalled(cause))
-	default:
-		g.write(d, g.moving())
-		d.Wake(stallsAt)
-	}
-}
-
-// write stores a condition if it differs. One that brings no time of its own is
-// dated now when its status changes or a stall begins or ends, and keeps the
-// stored time otherwise.
-func (g *group) write(d *draft.Draft, c fleet.Condition) {
-	stored := g.previous(c.Type)
-	if c.LastTransitionTime.IsZero() {
-		c.LastTransitionTime = stored.LastTransitionTime
-		if c.Status != stored.Status || isStall(c) != isStall(stored) || c.LastTransitionTime.IsZero() {
-			c.LastTransitionTime = g.now
-		}
-	}
-	if !c.Equal(stored) {
-		d.SetCondition(g.owner, c, fleet.Reason{Code: fleet.ReasonObserved, Subject: c.Message})
-	}
+	return u
 }

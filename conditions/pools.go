@@ -1,6 +1,7 @@
 package conditions
 
 import (
+	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -9,61 +10,77 @@ import (
 	"github.com/fleetplan/fleetplan/internal/stock"
 )
 
-// census is what counting a pool's clusters needs beside its group.
-type census struct {
+// poolGroup is the group of a pool, and what counting its clusters needs.
+type poolGroup struct {
+	group
 	spec    stock.Spec
 	claimed int
 }
 
-// poolGroups returns a group for each pool, by position. It runs on every plan of
-// a settled pool, so it reads each cluster once and builds no index of them:
-// clusters that share a name are counted as they are, and left to the pool planner to report.
-func poolGroups(d *draft.Draft) []group {
-	pools := roster.Of(d.Pools)
-	groups, counts := make([]group, len(d.Pools)), make([]census, len(d.Pools))
-	// A healthy install can take an hour.
-	clusters := kind{members: "clusters", unexplained: 90 * time.Minute}
+// describePools is most of what this planner costs on a settled pool, so it reads
+// each cluster once and builds no index of them: clusters that share a name are
+// counted as they are, and left to the pool planner to report.
+func describePools(d *draft.Draft) {
+	pools := poolFinder{Roster: roster.Of(d.Pools)}
+	// Most snapshots are of one pool, whose group so stays off the heap.
+	groups := slices.Grow(make([]poolGroup, 0, 1), len(d.Pools))[:len(d.Pools)]
 	for i := range groups {
-		pool, faults := &d.Pools[i], pools.Faults(i)
-		if faults == nil {
-			faults = stock.Faults(pool)
-		}
-		groups[i], counts[i].spec = open(d, pool, clusters, pool.Progress, faults), stock.SpecOf(pool)
+		groups[i].openPool(d, &d.Pools[i], pools.Faults(i))
 	}
-	var (
-		key   fleet.Key
-		j     int
-		found bool
-	)
 	for i := range d.Clusters {
 		c := &d.Clusters[i]
-		// Most snapshots are of one pool, and comparing is cheaper than hashing.
-		if c.Pool != key {
-			key = c.Pool
-			j, found = pools.Find(key)
-		}
-		if found && groups[j].owner != nil {
-			groups[j].addCluster(d, c, &counts[j])
+		if j, found := pools.ownerOf(c); found && groups[j].owner != nil {
+			groups[j].addCluster(d, c)
 		}
 	}
+	anyShort := false
 	for i := range groups {
-		if groups[i].owner != nil {
-			groups[i].closePool(d, &d.Pools[i], counts[i].claimed)
+		if g := &groups[i]; g.owner != nil {
+			g.closePool(d, &d.Pools[i])
+			anyShort = anyShort || g.short()
 		}
 	}
-	return groups
+	if anyShort {
+		dateProgress(d.Clusters, &pools, groups)
+	}
+	var changed updates
+	for i := range groups {
+		changed = changed.with(groups[i].describe(d))
+	}
+	changed.write(d)
 }
 
-func (g *group) addCluster(d *draft.Draft, c *fleet.Cluster, counts *census) {
+// poolFinder remembers its last answer, as comparing is cheaper than hashing.
+type poolFinder struct {
+	roster.Roster[fleet.Pool, *fleet.Pool]
+	key      fleet.Key
+	position int
+	found    bool
+}
+
+func (f *poolFinder) ownerOf(c *fleet.Cluster) (position int, found bool) {
+	if c.Pool != f.key {
+		f.key = c.Pool
+		f.position, f.found = f.Find(c.Pool)
+	}
+	return f.position, f.found
+}
+
+func (g *poolGroup) openPool(d *draft.Draft, pool *fleet.Pool, faults []fleet.Fault) {
+	if faults == nil {
+		faults = stock.Faults(pool)
+	}
+	// A healthy install can take an hour.
+	g.open(d, pool, kind{members: "clusters", unexplained: 90 * time.Minute}, pool.Progress, faults)
+	g.spec = stock.SpecOf(pool)
+}
+
+func (g *poolGroup) addCluster(d *draft.Draft, c *fleet.Cluster) {
 	if c.Claim.Name != "" {
-		counts.claimed++
-		g.addClaimed(c)
+		g.claimed++
 		return
 	}
-	faults := c.Invalid
-	if len(faults) == 0 {
-		faults = failureFaults(c.Failure)
-	}
+	faults := clusterFaults(c)
 	if faults != nil {
 		d.Report(c.Ref(), faults...)
 	}
@@ -76,20 +93,38 @@ func (g *group) addCluster(d *draft.Draft, c *fleet.Cluster, counts *census) {
 		return
 	case c.Installed:
 		g.ready++
-		g.noteSuccess(c.Created, c.InstalledAt)
 	default:
 		g.down = append(g.down, installing(c))
 	}
-	g.upgrading = g.upgrading || counts.spec.StalenessOf(c) != stock.Current
+	g.upgrading = g.upgrading || g.spec.StalenessOf(c) != stock.Current
 }
 
-// addClaimed takes a claimed cluster as proof that installs work, or a busy pool
-// whose clusters go as fast as they come would look stalled.
-func (g *group) addClaimed(c *fleet.Cluster) {
-	if c.Installed {
-		g.noteSuccess(c.Created, c.InstalledAt)
+func clusterFaults(c *fleet.Cluster) []fleet.Fault {
+	if len(c.Invalid) > 0 {
+		return c.Invalid
 	}
-	g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
+	return failureFaults(c.Failure)
+}
+
+// dateProgress reads the clusters' times, which only a pool that is short needs.
+// A claimed cluster is proof that installs work, or a busy pool whose clusters go
+// as fast as they come would look stalled.
+func dateProgress(clusters []fleet.Cluster, pools *poolFinder, groups []poolGroup) {
+	for i := range clusters {
+		c := &clusters[i]
+		j, found := pools.ownerOf(c)
+		if !found || !c.Installed || clusterFaults(c) != nil {
+			continue
+		}
+		switch g := &groups[j]; {
+		case c.Claim.Name != "":
+			g.noteSuccess(c.Created, c.InstalledAt)
+			g.claimedProgress = later(g.claimedProgress, or(c.InstalledAt, c.Created))
+			g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
+		case !c.Deleting():
+			g.noteSuccess(c.Created, c.InstalledAt)
+		}
+	}
 }
 
 func (g *group) addLeaving(c *fleet.Cluster) {
@@ -108,15 +143,15 @@ func installing(c *fleet.Cluster) member {
 }
 
 // closePool wants no more stock than the pool's limits leave room for beside its claimed clusters.
-func (g *group) closePool(d *draft.Draft, pool *fleet.Pool, claimed int) {
+func (g *poolGroup) closePool(d *draft.Draft, pool *fleet.Pool) {
 	target := stock.Target(pool, d.Now)
 	d.Wake(target.Changes)
 	desired := target.Size
 	if pool.MaxSize != nil {
-		desired = min(desired, *pool.MaxSize-claimed)
+		desired = min(desired, *pool.MaxSize-g.claimed)
 	}
 	if len(pool.Inventory) > 0 {
-		desired = min(desired, len(pool.Inventory)-claimed)
+		desired = min(desired, len(pool.Inventory)-g.claimed)
 	}
 	g.want(max(desired, 0))
 	g.controllerError = pool.ControllerError

@@ -3,6 +3,7 @@ package conditions
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 )
@@ -36,6 +37,19 @@ func isStall(c fleet.Condition) bool {
 	}
 	_, known := causeNamed(c.Reason)
 	return known
+}
+
+// whileShort returns the Progressing of a group that is short and, unless it is stalled, when it will be.
+func (g *group) whileShort(c cause, shortSince time.Time) (verdict fleet.Condition, stallsAt time.Time) {
+	stallsAt = g.upToNow(later(shortSince, g.lastProgress)).Add(g.threshold(c))
+	switch {
+	case g.stillStalled():
+		return g.stalled(g.lastKnown(c)), time.Time{}
+	case g.now.Before(stallsAt):
+		return g.moving(), stallsAt
+	default:
+		return g.stalled(c), time.Time{}
+	}
 }
 
 // stillStalled reports whether no member has become ready since a stall began.

@@ -11,19 +11,20 @@ import (
 
 const defaultStalledAt = 40
 
-// open returns the group of an owner, or the zero group if it gets no conditions.
-// It reports the owner's faults and those of its settings.
-func open(d *draft.Draft, owner fleet.Object, k kind, progress fleet.Progress, faults []fleet.Fault) group {
-	if !d.InScope(owner.Ref()) {
-		return group{}
+// open gives the group its owner, unless that gets no conditions. It reports the
+// owner's faults and those of its settings.
+func (g *group) open(d *draft.Draft, owner fleet.Object, k kind, progress fleet.Progress, faults []fleet.Fault) {
+	ref := owner.Ref()
+	if !d.InScope(ref) {
+		return
 	}
-	d.Report(owner.Ref(), faults...)
+	d.Report(ref, faults...)
 	if faults != nil || progress.Off || owner.Metadata().Deleting() {
-		return group{}
+		return
 	}
-	progress, faults = usable(progress)
-	d.Report(owner.Ref(), faults...)
-	return group{owner: owner, kind: k, now: d.Now, progress: progress}
+	g.owner, g.kind, g.now = owner, k, d.Now
+	g.progress, faults = usable(progress)
+	d.Report(ref, faults...)
 }
 
 // usable returns settings in which the default stands in for each invalid value.

@@ -17,13 +17,14 @@ func enoughReady() fleet.Condition {
 
 // shortfall gives the bound and not the count, so that it is not rewritten as members come and go.
 func (g *group) shortfall(since time.Time) fleet.Condition {
-	if g.handedOver {
-		// A claimed cluster will go, and its proof of progress with it.
+	// A claimed cluster will go, and its proof of progress with it. The instant of
+	// the handover is not enough: that write can fail, or this planner run apart.
+	if g.handedOver || g.claimedProgress.After(since) {
 		since = later(since, g.lastProgress)
 	}
 	return fleet.Condition{
 		Type: fleet.ConditionEnoughReady, Status: fleet.False, Reason: "Shortfall", LastTransitionTime: since,
-		Message: fmt.Sprintf("Too few %s are ready: no more than %d of %d wanted.", g.kind.members, g.allowed, g.desired),
+		Message: fmt.Sprintf("Too few %s are ready; %d of %d would be enough.", g.kind.members, g.allowed+1, g.desired),
 	}
 }
 

@@ -47,8 +47,10 @@ type candidate struct {
 	*fleet.Cluster
 	// position is its place in the snapshot's list.
 	position int
-	current  stamp
-	target   target
+	// key is copied here, so that sorting a large fleet does not read its clusters again.
+	key     fleet.Key
+	current stamp
+	target  target
 	// waitingSince is zero unless it already waits for this very target.
 	waitingSince time.Time
 	// moves says that its delay is over, and that it has its place in the window.
@@ -99,5 +101,5 @@ func compareTurns(a, b *candidate, now time.Time) int {
 		}
 		return 1
 	}
-	return cmp.Or(a.needSeen(now).Compare(b.needSeen(now)), a.Key().Compare(b.Key()))
+	return cmp.Or(a.needSeen(now).Compare(b.needSeen(now)), a.key.Compare(b.key))
 }

@@ -82,7 +82,7 @@ func (p planner) valid(c *fleet.Cluster, faults []fleet.Fault, pools count) bool
 }
 
 func (p planner) assess(position int, pools count) candidate {
-	c := candidate{Cluster: &p.Clusters[position], position: position}
+	c := candidate{Cluster: &p.Clusters[position], position: position, key: p.Clusters[position].Key()}
 	c.current = stampOf(c.Cluster, fleet.ConditionSizeComputed, p.Now)
 	c.target = p.policy.targetOf(c.Sizing, c.current.size, pools)
 	if awaited := stampOf(c.Cluster, fleet.ConditionSizeRequired, p.Now); c.target.size != nil && awaited.size == c.target.size.Name {

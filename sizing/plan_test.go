@@ -20,9 +20,8 @@ func TestScenarios(t *testing.T) { scenario.Run(t, sizing.Plan) }
 
 func TestPromises(t *testing.T) {
 	for name, extra := range map[string]fleettest.Feature{
-		"valid":      fleettest.Sometimes(),
-		"bad policy": fleettest.BadSizes,
-		"troubled":   fleettest.Sometimes(fleettest.BadInput, fleettest.Scope, fleettest.Pending),
+		"valid":    fleettest.Sometimes(),
+		"troubled": fleettest.Sometimes(fleettest.BadInput, fleettest.Scope, fleettest.Pending),
 	} {
 		t.Run(name, func(t *testing.T) {
 			fleettest.Check(t, sizing.Plan, fleettest.Snapshots(fleettest.Sizes, extra),

@@ -28,13 +28,7 @@ func Sizes(t *rapid.T, s *fleet.Snapshot) {
 	}
 }
 
-// BadSizes is a [Feature] that, after [Sizes], gives the policy an overlap, a gap or a limit of 0.
-func BadSizes(t *rapid.T, s *fleet.Snapshot) {
-	if s.Sizing != nil {
-		spoilSizing(t, s.Sizing)
-	}
-}
-
+// spoilSizing gives a policy an overlap, a gap or a limit of 0.
 func spoilSizing(t *rapid.T, policy *fleet.Sizing) {
 	some := func() *fleet.Size { return &policy.Sizes[upTo(t, "size", len(policy.Sizes)-1)] }
 	switch oneOf(t, "flaw", "overlap", "gap", "limit") {
