@@ -2,6 +2,7 @@ package pool
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -32,7 +33,7 @@ func (k *keeper) followDemand() {
 	learnt := 0
 	// What cannot be stored yet is learnt later, from the same claims.
 	if !k.InFlight(k.pool.Ref()) {
-		learnt = history.Learn(policy, k.claimsToCount(&history), k.asleep(), k.Now)
+		learnt = history.Learn(policy, k.claimsToCount(&history), k.exhausted(), k.Now)
 	}
 	k.choice = history.Choose(policy, k.Now)
 	k.target.RunningCount = k.choice.Running
@@ -101,15 +102,9 @@ func outcome(claim *stock.Claim, c *stock.Cluster, now time.Time) demand.Outcome
 	}
 }
 
-// asleep counts the installed stock that a higher running count would have had running.
-func (k *keeper) asleep() int {
-	n := 0
-	for _, c := range k.pool.Members {
-		if c.Class.Installed() && !runs(c) {
-			n++
-		}
-	}
-	return n
+// exhausted reports that no installed stock sleeps, so a higher running count would have served no more.
+func (k *keeper) exhausted() bool {
+	return !slices.ContainsFunc(k.pool.Members, func(c *stock.Cluster) bool { return c.Class.Installed() && !runs(c) })
 }
 
 // demandReason says why the goal chose the running count. It is zero if the goal did not decide it.

@@ -123,12 +123,13 @@ func (c chooser) basis(at outlook, running int) Basis {
 		return Usual
 	case fewer < c.policy.Least:
 		return Bound
+	case at.cautious > 0:
+		// The forecast counts on a whole week, and is not worth quoting before.
+		return Learning
 	case c.misses(c.policy, at.usual, fewer) >= debtFree:
 		return Usual
 	case c.misses(c.policy, at.rate(), fewer) >= debtFree:
 		return Recent
-	case fewer < at.cautious:
-		return Learning
 	default:
 		return Behind
 	}

@@ -58,10 +58,11 @@ func TestFollowsTheWeek(t *testing.T) {
 		"Monday noon":               {60 * time.Hour, 2},
 		"noon after a month unused": {(60 + 28*24) * time.Hour, 0},
 	} {
-		choice := h.Choose(Policy{Goal: 0.96, Most: 12}, saturday.Add(tc.after))
+		choice := h.Choose(standard, saturday.Add(tc.after))
 		assert.Equal(t, tc.want, choice.Running, name)
 		assert.Equal(t, Usual, choice.Basis, name)
 	}
+	assert.Equal(t, 3, h.Choose(Policy{Goal: 0.99, Most: 12}, saturday.Add(60*time.Hour)).Running, "Monday noon, for a higher goal")
 }
 
 func TestBasis(t *testing.T) {
@@ -82,7 +83,7 @@ func TestBasis(t *testing.T) {
 	assert.Equal(t, Recent, basis)
 
 	owing := officeHours(8)
-	owing.debt = 20 * one
+	owing.debt = 30 * one
 	running, basis = choose(owing, standard)
 	assert.Equal(t, 1, running)
 	assert.Equal(t, Behind, basis)
@@ -90,10 +91,10 @@ func TestBasis(t *testing.T) {
 
 func TestAllowance(t *testing.T) {
 	h := History{average: 168 * one}
-	assert.InDelta(t, 0.2, h.allowance(standard, 0), 1e-9)
-	assert.InDelta(t, 0.04, h.allowance(Policy{Goal: 0.99}, 0), 1e-9)
-	assert.InDelta(t, 0.172, h.allowance(standard, one), 0.001)
-	assert.InDelta(t, 0.232, h.allowance(standard, -one), 0.001)
+	assert.InDelta(t, 0.175, h.allowance(standard, 0), 1e-9)
+	assert.InDelta(t, 0.035, h.allowance(Policy{Goal: 0.99}, 0), 1e-9)
+	assert.InDelta(t, 0.158, h.allowance(standard, one), 0.001)
+	assert.InDelta(t, 0.193, h.allowance(standard, -one), 0.001)
 }
 
 func TestMisses(t *testing.T) {
@@ -127,7 +128,7 @@ func genHistory(t *rapid.T, p Policy) (*History, time.Time) {
 	var h History
 	claims := genClaims(t)
 	for _, c := range claims {
-		h.Learn(p, []Claim{c}, 1, c.Created)
+		h.Learn(p, []Claim{c}, false, c.Created)
 	}
 	silence := time.Duration(rapid.IntRange(-600, 100_000).Draw(t, "silence")) * time.Minute
 	return &h, claims[len(claims)-1].Created.Add(silence)
@@ -149,6 +150,16 @@ func TestChoiceHoldsUntilItSaysAndNoLonger(t *testing.T) {
 		}
 		if choice.Until.Sub(now) < 23*time.Hour {
 			require.NotEqual(t, choice.Running, h.Choose(p, choice.Until).Running, "woken for nothing")
+		}
+	})
+}
+
+func TestChoiceStandsForHalfAnHourUnlessAClaimComes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := genPolicy(t)
+		h, now := genHistory(t, p)
+		if change := h.Choose(p, now).Until; !change.IsZero() {
+			require.Equal(t, h.Choose(p, change).Running, h.Choose(p, change.Add(30*time.Minute-1)).Running)
 		}
 	})
 }

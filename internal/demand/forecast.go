@@ -12,9 +12,10 @@ const (
 	// With no debt, the misses allowed in any one hour are slack times the goal's
 	// share of an average hour's claims. It is above 1 because most hours stay far
 	// below the allowance: clusters come whole.
-	slack = 4
-	// keptPerMilliDebt makes each miss of debt take a seventh off the allowance.
-	keptPerMilliDebt = 0.99985
+	slack = 3.5
+	// keptPerMilliDebt makes each miss of debt take a tenth off the allowance.
+	// Steering harder only makes the count swing with luck, which costs hours.
+	keptPerMilliDebt = 0.9999
 )
 
 // forecast is the claims to expect in an hour, by their cause.

@@ -39,11 +39,10 @@ const (
 	// The debt is bounded, so that neither good nor bad times are paid for for ever.
 	minDebt = -14 * one
 	maxDebt = 45 * one
-	// Misses that no running count could prevent still count against the goal, but
-	// only up to maxStarvedDebt. Once they have gone on for outageAfter they are an
-	// outage, which says nothing about demand.
-	maxStarvedDebt = 10 * one
-	outageAfter    = hour
+	// A burst that exhausts the stock counts against the goal like any other misses.
+	// Once they have gone on for outageAfter they are an outage, which running more
+	// clusters afterwards would not make up for.
+	outageAfter = hour
 )
 
 // History is what a pool has learnt. The zero History has seen no claim.
@@ -63,9 +62,9 @@ type History struct {
 
 	// debt is the misses beyond the share that the goal allows. Below zero it is credit.
 	debt micros
-	// starvedSince is when the present run of misses began that had no sleeping
+	// exhaustedSince is when the present run of misses began that had no sleeping
 	// cluster to blame. Zero is no such run.
-	starvedSince int64
+	exhaustedSince int64
 }
 
 func (h *History) isEmpty() bool { return h.atLast == 0 }
@@ -78,31 +77,24 @@ func (h *History) IsPast(created time.Time) bool {
 
 // Learn counts the claims that it has not counted before, and returns how many
 // they were. It takes all of the pool's claims that were created by now, in any
-// order, and overwrites the list. asleep is how many more clusters could have been running.
+// order, and overwrites the list. exhausted says that no cluster is left to wake.
 //
 // Claims are told apart by their times alone. One that shows up only after a
 // claim of a later second was counted is left out, and none is counted twice.
-func (h *History) Learn(p Policy, claims []Claim, asleep int, now time.Time) int {
+func (h *History) Learn(p Policy, claims []Claim, exhausted bool, now time.Time) int {
 	claims = h.uncounted(claims)
 	if len(claims) == 0 {
 		return 0
 	}
 	// What happened to the claims before the first choice is no verdict on it.
-	judge := !h.isEmpty()
-	if h.isEmpty() {
+	first := h.isEmpty()
+	if first {
 		*h = History{began: now.Unix(), last: claims[0].Created.Unix(), clumping: initialClumping}
 	}
 	for _, c := range claims {
 		h.count(p, c.Created.Unix())
-		switch {
-		case !judge || c.Outcome == Unknown:
-		case c.Outcome == Served:
-			h.debt, h.starvedSince = max(h.debt-toMicros(1-p.Goal), minDebt), 0
-		case asleep > 0:
-			asleep--
-			h.debt, h.starvedSince = min(h.debt+toMicros(p.Goal), maxDebt), 0
-		default:
-			h.starve(p)
+		if !first {
+			h.judge(p, c.Outcome, exhausted)
 		}
 	}
 	return len(claims)
@@ -142,10 +134,17 @@ func (h *History) count(p Policy, t int64) {
 
 func plusOne(count float64) micros { return min(toMicros(count)+one, maxCount) }
 
-// starve notes that the last claim missed although every cluster was set to run.
-func (h *History) starve(p Policy) {
-	h.starvedSince = cmp.Or(h.starvedSince, h.last)
-	if h.last-h.starvedSince < outageAfter && h.debt < maxStarvedDebt {
-		h.debt = min(h.debt+toMicros(p.Goal), maxStarvedDebt)
+// judge settles the last claim against the goal.
+func (h *History) judge(p Policy, outcome Outcome, exhausted bool) {
+	switch {
+	case outcome == Served:
+		h.debt, h.exhaustedSince = max(h.debt-toMicros(1-p.Goal), minDebt), 0
+	case outcome == Missed && !exhausted:
+		h.debt, h.exhaustedSince = min(h.debt+toMicros(p.Goal), maxDebt), 0
+	case outcome == Missed:
+		h.exhaustedSince = cmp.Or(h.exhaustedSince, h.last)
+		if h.last-h.exhaustedSince < outageAfter {
+			h.debt = min(h.debt+toMicros(p.Goal), maxDebt)
+		}
 	}
 }

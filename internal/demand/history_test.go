@@ -19,7 +19,7 @@ func claimAt(after time.Duration, outcome Outcome) Claim { return Claim{monday.A
 
 // see shows h one claim as it arrives, with clusters asleep.
 func see(h *History, at time.Time, outcome Outcome) {
-	h.Learn(standard, []Claim{{at, outcome}}, 1, at)
+	h.Learn(standard, []Claim{{at, outcome}}, false, at)
 }
 
 // started returns a history of one claim, at monday.
@@ -47,7 +47,7 @@ func TestEachClaimIsCountedOnce(t *testing.T) {
 			var h History
 			for i, list := range tc.lists {
 				before := h
-				assert.Equal(t, tc.want[i], h.Learn(standard, slices.Clone(list), 1, c.Created), "list %d", i)
+				assert.Equal(t, tc.want[i], h.Learn(standard, slices.Clone(list), false, c.Created), "list %d", i)
 				assert.Equal(t, tc.want[i] == 0, h == before, "list %d", i)
 			}
 		})
@@ -56,28 +56,28 @@ func TestEachClaimIsCountedOnce(t *testing.T) {
 
 func TestMissIsNotHiddenByServedClaimOfSameSecond(t *testing.T) {
 	h, served, missed := started(), claimAt(time.Hour, Served), claimAt(time.Hour, Missed)
-	h.Learn(standard, []Claim{served}, 1, served.Created)
-	h.Learn(standard, []Claim{missed, served}, 1, served.Created)
+	h.Learn(standard, []Claim{served}, false, served.Created)
+	h.Learn(standard, []Claim{missed, served}, false, served.Created)
 	assert.Equal(t, micros(900_000), h.debt)
 }
 
 func TestDebt(t *testing.T) {
 	for name, tc := range map[string]struct {
-		outcomes []Outcome
-		gap      time.Duration
-		asleep   int
-		want     float64
+		outcomes  []Outcome
+		gap       time.Duration
+		exhausted bool
+		want      float64
 	}{
-		"a served claim earns the goal's share":  {[]Outcome{Served}, time.Minute, 1, -0.05},
-		"a miss costs the rest":                  {[]Outcome{Missed}, time.Minute, 1, 0.95},
-		"meeting the goal exactly costs nothing": {append(repeat(Served, 19), Missed), time.Minute, 1, 0},
-		"an unknown outcome costs nothing":       {[]Outcome{Unknown}, time.Minute, 1, 0},
-		"credit is bounded":                      {repeat(Served, 1000), time.Minute, 1, -14},
-		"debt is bounded":                        {repeat(Missed, 100), time.Minute, 100, 45},
-		"a burst beyond the stock costs little":  {repeat(Missed, 100), time.Second, 3, 10},
-		"and forgives no other debt":             {repeat(Missed, 100), time.Second, 20, 19},
-		"an outage costs its first hour":         {repeat(Missed, 100), 30 * time.Minute, 0, 1.9},
-		"a served claim ends an outage":          {[]Outcome{Missed, Missed, Served, Missed}, time.Hour, 0, 1.85},
+		"a served claim earns the goal's share":  {[]Outcome{Served}, time.Minute, false, -0.05},
+		"a miss costs the rest":                  {[]Outcome{Missed}, time.Minute, false, 0.95},
+		"meeting the goal exactly costs nothing": {append(repeat(Served, 19), Missed), time.Minute, false, 0},
+		"an unknown outcome costs nothing":       {[]Outcome{Unknown}, time.Minute, false, 0},
+		"credit is bounded":                      {repeat(Served, 1000), time.Minute, false, -14},
+		"debt is bounded":                        {repeat(Missed, 100), time.Minute, false, 45},
+		"a burst beyond the stock counts":        {repeat(Missed, 20), time.Second, true, 19},
+		"up to the same bound":                   {repeat(Missed, 100), time.Second, true, 45},
+		"an outage costs its first hour":         {repeat(Missed, 100), 30 * time.Minute, true, 1.9},
+		"a served claim ends an outage":          {[]Outcome{Missed, Missed, Served, Missed}, time.Hour, true, 1.85},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var claims []Claim
@@ -85,7 +85,7 @@ func TestDebt(t *testing.T) {
 				claims = append(claims, claimAt(time.Duration(i+1)*tc.gap, outcome))
 			}
 			h := started()
-			h.Learn(standard, claims, tc.asleep, claims[len(claims)-1].Created)
+			h.Learn(standard, claims, tc.exhausted, claims[len(claims)-1].Created)
 			assert.InDelta(t, tc.want, h.debt.float(), 1e-9)
 		})
 	}
@@ -95,7 +95,7 @@ func repeat(outcome Outcome, n int) []Outcome { return slices.Repeat([]Outcome{o
 
 func TestClaimsFromBeforeTheGoalLeaveNoDebt(t *testing.T) {
 	var h History
-	h.Learn(standard, []Claim{claimAt(0, Missed), claimAt(time.Minute, Missed)}, 5, monday.Add(time.Hour))
+	h.Learn(standard, []Claim{claimAt(0, Missed), claimAt(time.Minute, Missed)}, false, monday.Add(time.Hour))
 	assert.Zero(t, h.debt)
 	assert.Equal(t, monday.Add(time.Hour).Unix(), h.began)
 }
@@ -141,13 +141,13 @@ func TestLostWritesChangeNothing(t *testing.T) {
 		var eager, late History
 		see(&late, claims[0].Created, claims[0].Outcome)
 		for i, c := range claims {
-			eager.Learn(standard, slices.Clone(claims[:i+1]), len(claims), c.Created)
+			eager.Learn(standard, slices.Clone(claims[:i+1]), false, c.Created)
 			stored, err := Read(eager.Numbers(), c.Created)
 			require.NoError(t, err)
 			require.Equal(t, eager, stored)
 		}
 		end := claims[len(claims)-1].Created
-		late.Learn(standard, rapid.Permutation(claims).Draw(t, "list"), len(claims), end)
+		late.Learn(standard, rapid.Permutation(claims).Draw(t, "list"), false, end)
 		require.Equal(t, eager, late)
 	})
 }

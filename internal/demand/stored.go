@@ -20,13 +20,16 @@ const (
 func isTime(t int64) bool { return -maxTime <= t && t <= maxTime }
 
 // Numbers returns the history as a list to store. It is nil for the zero History.
+//
+// Released versions have stored such lists, so the order and meaning of the
+// numbers stay as they are, and their ranges may only widen.
 func (h *History) Numbers() []int64 {
 	if h.isEmpty() {
 		return nil
 	}
 	numbers := append(make([]int64, 0, storedLength),
 		h.began, h.last, h.atLast, int64(h.average), int64(h.recent), int64(h.waking),
-		int64(h.clumping), int64(h.debt), h.starvedSince)
+		int64(h.clumping), int64(h.debt), h.exhaustedSince)
 	return append(append(numbers, h.rhythm.hours[:]...), h.rhythm.halfDays[:]...)
 }
 
@@ -40,7 +43,7 @@ func Read(n []int64, now time.Time) (History, error) {
 	}
 	h := History{
 		began: n[0], last: n[1], atLast: n[2], average: micros(n[3]), recent: micros(n[4]), waking: micros(n[5]),
-		clumping: micros(n[6]), debt: micros(n[7]), starvedSince: n[8],
+		clumping: micros(n[6]), debt: micros(n[7]), exhaustedSince: n[8],
 	}
 	points := n[9:]
 	copy(h.rhythm.halfDays[:], points[copy(h.rhythm.hours[:], points):])
@@ -54,7 +57,7 @@ func Read(n []int64, now time.Time) (History, error) {
 }
 
 func (h *History) isInRange() bool {
-	return allWithin(-maxTime, maxTime, h.began, h.last, h.starvedSince) &&
+	return allWithin(-maxTime, maxTime, h.began, h.last, h.exhaustedSince) &&
 		allWithin(1, maxCount, h.atLast) &&
 		allWithin(one, maxCount, h.average, h.recent, h.waking) &&
 		allWithin(-maxClump*one, maxClump*one, h.clumping) &&

@@ -18,6 +18,33 @@ func TestNothingIsStoredBeforeTheFirstClaim(t *testing.T) {
 	assert.Nil(t, h.Numbers())
 }
 
+// version1 is a memory as the first release stores it. Never rewrite it: every later release must open it.
+const version1 = "v1 demand=1893974400,1898613000,2,89104730,2541494,2000553,-15273,-1250000,1898612940," +
+	"1,2,3,4,5,6,7,8,9,5200,5210,5220,5230,5240,5250,5260,5270,1300,19,20,21,22,23,24," +
+	"1700,6600,1710,6610,850,31,32,33,860,6620,1720,6630,1730,6640"
+
+func TestOpensVersion1(t *testing.T) {
+	record, err := memory.Read(version1)
+	require.NoError(t, err)
+	h, err := Read(record.Demand, time.Unix(1898613000, 0))
+	require.NoError(t, err)
+	assert.Equal(t, History{
+		began: 1893974400, last: 1898613000, atLast: 2,
+		average: 89104730, recent: 2541494, waking: 2000553, clumping: -15273,
+		debt: -1250000, exhaustedSince: 1898612940,
+		rhythm: rhythm{
+			hours:    [...]int64{1, 2, 3, 4, 5, 6, 7, 8, 9, 5200, 5210, 5220, 5230, 5240, 5250, 5260, 5270, 1300, 19, 20, 21, 22, 23, 24},
+			halfDays: [...]int64{1700, 6600, 1710, 6610, 850, 31, 32, 33, 860, 6620, 1720, 6630, 1730, 6640},
+		},
+	}, h)
+
+	// The numbers keep their meaning too: they tell of weekday office hours.
+	tuesday := time.Date(2030, 3, 5, 0, 0, 0, 0, time.UTC)
+	assert.Zero(t, h.Choose(standard, tuesday.Add(3*time.Hour)).Running)
+	assert.Positive(t, h.Choose(standard, tuesday.Add(12*time.Hour)).Running)
+	assert.Zero(t, h.Choose(standard, tuesday.AddDate(0, 0, 4).Add(12*time.Hour)).Running)
+}
+
 func TestReadRefuses(t *testing.T) {
 	for name, spoil := range map[string]func(*History){
 		"no claim in the last second": func(h *History) { h.atLast = -1 },
@@ -83,7 +110,7 @@ func FuzzStored(f *testing.F) {
 		require.True(t, 0 <= choice.Running && choice.Running <= p.Most, choice)
 		require.True(t, choice.Until.IsZero() || choice.Until.After(now), choice)
 
-		h.Learn(p, []Claim{{now, Missed}, {now, Served}}, 0, now)
+		h.Learn(p, []Claim{{now, Missed}, {now, Served}}, true, now)
 		again, err := Read(h.Numbers(), now)
 		require.NoError(t, err)
 		require.Equal(t, h, again)
