@@ -90,5 +90,5 @@ func TestHistoriesWithAFaultyServer(t *testing.T) {
 	h.Inviolable = []fleettest.Invariant{fleettest.ResizeLimit}
 	h.Safety = []fleettest.Invariant{fleettest.ResizeDue, fleettest.SizingStopped}
 	h.Goals, h.Wants = []fleettest.Invariant{fleettest.SizesInForce}, []fleettest.Invariant{fleettest.RightSize}
-	fleettest.Check(t, sizing.Plan, fleettest.Snapshots(fleettest.Sizes), h.Check)
+	fleettest.Check(t, sizing.Plan, fleettest.Snapshots(fleettest.Sizes), fleettest.Survives(h))
 }

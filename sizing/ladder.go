@@ -13,7 +13,8 @@ import (
 
 // For returns the size whose range holds a node count. The sizes may come in any
 // order. It fails for a negative count, and unless the sizes have distinct names
-// and cover every count from 0 up exactly once; the error then names each gap and overlap.
+// and cover every count from 0 up exactly once; the error then names each gap and
+// overlap. The result shares its Settings with the size that was passed in.
 func For(sizes []fleet.Size, nodes int) (fleet.Size, error) {
 	var check roster.Check
 	check.Count("nodes", nodes)
