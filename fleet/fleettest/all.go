@@ -9,13 +9,32 @@ import (
 // Everything is a [Feature] that mixes all those that make a valid fleet. Add
 // [BadInput], [Scope] and [Pending] after it.
 func Everything(t *rapid.T, s *fleet.Snapshot) {
-	Pools(t, s)
-	Claims(t, s)
+	if half(t, "pools") || half(t, "pools") {
+		Pools(t, s)
+		Claims(t, s)
+		Sometimes(
+			Limits, Broken, Versions, Inventory, Timers, Links, Platforms,
+			Sometimes(Schedules, Backoff, Quotas, Surge, AgedStock, ServeAtOnce, Priorities, Patience, Fallbacks),
+			Deletions,
+		)(t, s)
+	}
 	Sometimes(
-		Limits, Broken, Versions, Inventory, Timers, Links, Platforms,
-		Sometimes(Schedules, Backoff, Quotas, Surge, AgedStock, ServeAtOnce, Priorities, Patience, Fallbacks),
-		Deletions,
+		Sometimes(Nodes, Evictions, Sizes, Machines),
+		OptOuts, HardDeadlines, WaitingEvictions, Stalls, sizedStock,
 	)(t, s)
+	if !quarter(t, "unguarded") {
+		Budgets(t, s)
+		Sometimes(Windows, Rates)(t, s)
+	}
+}
+
+// sizedStock puts pools' clusters under the sizing policy, so that several planners write to one object.
+func sizedStock(t *rapid.T, s *fleet.Snapshot) {
+	for c := range each(s.Clusters) {
+		if s.Sizing != nil && c.Sizing == nil && quarter(t, "sized") {
+			c.Sizing = &fleet.ClusterSizing{Scheduled: half(t, "scheduled")}
+		}
+	}
 }
 
 // Safety returns the invariants that hold after every write, for [Always]. Those
@@ -23,27 +42,31 @@ func Everything(t *rapid.T, s *fleet.Snapshot) {
 // someone else that it has not seen yet can break them.
 func Safety() []Invariant {
 	return append(Inviolable(),
-		MaxConcurrent, NoExtraCreate, StockKept, AwaitedKept, ReadyHandover, FullLifetime, InvalidKept, ScopeKept,
+		MaxConcurrent, NoExtraCreate, StockKept, AwaitedKept, ReadyHandover, FullLifetime,
+		WithinBudgets, NodesKept, BindingsKept,
+		ResizeDue, SizingStopped,
+		InvalidKept, ScopeKept,
 	)
 }
 
 // Inviolable returns the part of [Safety] that holds of the true state, however far the lists lag.
 func Inviolable() []Invariant {
 	return []Invariant{
-		MaxSize, QuotaLimit, OneClusterPerSlot, FreshNames, OneClaimPerCluster, NoSecondAssignment, ClaimedKept, ReleasedFirst,
+		MaxSize, QuotaLimit, OneClusterPerSlot, FreshNames,
+		OneClaimPerCluster, NoSecondAssignment, ClaimedKept, ReleasedFirst,
+		ResizeLimit,
 	}
 }
 
 // Goals returns the invariants that hold once a plan of all the planners is carried out, for [AtEnd].
 func Goals() []Invariant {
 	return []Invariant{
-		RunningCount, RoomUsed, TrueCounts, ClaimsSettled,
+		RunningCount, AwaitedRunning, RoomUsed, TrueCounts, ClaimsSettled,
+		NodesRetired, EvictionsDecided, SizesInForce, TrueProgress,
 	}
 }
 
 // Wants returns the invariants that a limit may stand in the way of, for [Explained].
 func Wants() []Invariant {
-	return []Invariant{
-		PoolSize, NoWaste, ClaimsServed,
-	}
+	return []Invariant{PoolSize, NoWaste, ClaimsServed, NoOverdueNode, NoOpenEviction, RightSize}
 }

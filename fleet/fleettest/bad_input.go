@@ -12,8 +12,8 @@ import (
 )
 
 // BadInput is a [Feature] that spoils one to three objects of any kind. It marks
-// them invalid, repeats them, takes away their name or creation time, or gives a
-// pool or claim a setting that is out of range.
+// them invalid, repeats them, takes away their name or creation time, or gives
+// them a setting that is out of range.
 func BadInput(t *rapid.T, s *fleet.Snapshot) {
 	for range 1 + upTo(t, "spoilt", 2) {
 		objects := objectsOf(*s)
@@ -70,7 +70,9 @@ func spoilSetting(t *rapid.T, object fleet.Object) {
 	case *fleet.Placement:
 		oneOf(t, "setting", func() { o.Policy = "PickSome" }, func() { o.Memory = "not a memory" })()
 	case *fleet.Budget:
-		o.MaxUnavailable = &fleet.Amount{Value: 101, Percent: true}
+		spoilBudget(t, o)
+	case *fleet.Sizing:
+		spoilSizing(t, o)
 	}
 }
 
@@ -147,6 +149,10 @@ func sound(s fleet.Snapshot, ref fleet.Ref) bool {
 		return validPool(s, o)
 	case *fleet.Claim:
 		return validClaim(s, o)
+	case *fleet.Budget:
+		return validBudget(s, o)
+	case *fleet.Sizing:
+		return validSizing(o)
 	default:
 		return ref.Name != "" && len(o.Metadata().Invalid) == 0
 	}

@@ -3,6 +3,7 @@ package fleettest
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
 )
@@ -53,11 +54,17 @@ func rivalFor(s fleet.Snapshot, c *fleet.Claim, key fleet.Key) string {
 		return cluster.Claim.String()
 	}
 	for other := range each(s.Claims) {
-		if other != c && other.Cluster == key && asks(other, cluster.Pool) && !leaving(s, other) {
+		if other != c && other.Cluster == key && asks(other, cluster.Pool) && !leaving(s, other) && !deleteSent(s, other.Ref()) {
 			return other.Key().String()
 		}
 	}
 	return ""
+}
+
+func deleteSent(s fleet.Snapshot, object fleet.Ref) bool {
+	return slices.ContainsFunc(s.Outstanding(), func(p fleet.Pending) bool {
+		return p.Action.Kind == fleet.Delete && p.Action.Object == object
+	})
 }
 
 // ReadyHandover is the [Invariant] that a claim is given a new cluster only while

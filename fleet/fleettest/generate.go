@@ -21,7 +21,7 @@ type Feature func(t *rapid.T, s *fleet.Snapshot)
 func Snapshots(features ...Feature) *rapid.Generator[fleet.Snapshot] {
 	monday := time.Date(2030, time.January, 7, 12, 0, 0, 0, time.UTC)
 	return rapid.Custom(func(t *rapid.T) fleet.Snapshot {
-		s := fleet.Snapshot{Now: monday.Add(time.Duration(upTo(t, "halfHours", 7*48)) * 30 * time.Minute)}
+		s := fleet.Snapshot{Now: monday.Add(time.Duration(upTo(t, "halfHours", 365*48)) * 30 * time.Minute)}
 		for _, feature := range features {
 			feature(t, &s)
 		}

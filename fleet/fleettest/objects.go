@@ -1,6 +1,7 @@
 package fleettest
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -33,7 +34,7 @@ func asObjects[T any, P pointer[T]](list []T) []fleet.Object {
 }
 
 // each yields a pointer to every item of a list.
-func each[T any](list []T) func(yield func(*T) bool) {
+func each[T any](list []T) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		for i := range list {
 			if !yield(&list[i]) {

@@ -50,3 +50,28 @@ func powerOf(s fleet.Snapshot, p *fleet.Pool) (running, able, unknown int) {
 	}
 	return running, able, unknown
 }
+
+// AwaitedRunning is the [Invariant], one of [Goals], that under [fleet.WhenRunning]
+// a pool runs an installed cluster for each waiting claim, as far as it has them.
+// Otherwise an install that hangs could take the turn of a cluster that only has to wake.
+func AwaitedRunning(_, after fleet.Snapshot) error {
+	if len(after.Outstanding()) > 0 {
+		return nil
+	}
+	for _, p := range plannedPools(after) {
+		var running, asleep int
+		for _, c := range stockOf(after, p) {
+			switch {
+			case !usable(after, p, c) || !readable(after.Clusters, c):
+			case c.Power != fleet.Hibernating || slowToWake(after, p, c):
+				running++
+			default:
+				asleep++
+			}
+		}
+		if waiting := demandOn(after, p).least; p.Handover != fleet.WhenInstalled && running < waiting && asleep > 0 {
+			return fmt.Errorf("%s keeps %d installed clusters asleep, and runs %d for %d waiting claims", p.Ref(), asleep, running, waiting)
+		}
+	}
+	return nil
+}

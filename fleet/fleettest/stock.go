@@ -3,6 +3,7 @@ package fleettest
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -89,7 +90,7 @@ func AwaitedKept(before, after fleet.Snapshot) error {
 }
 
 // deletedStock yields each serving pool that lost stock to deletion, with those clusters as they were.
-func deletedStock(before, after fleet.Snapshot) func(yield func(*fleet.Pool, []*fleet.Cluster) bool) {
+func deletedStock(before, after fleet.Snapshot) iter.Seq2[*fleet.Pool, []*fleet.Cluster] {
 	return func(yield func(*fleet.Pool, []*fleet.Cluster) bool) {
 		for p := range each(before.Pools) {
 			var deleted []*fleet.Cluster

@@ -2,16 +2,16 @@
 // repeatable. The -rapid flags still override it: -rapid.seed=0 tries new cases.
 package seeded
 
-import (
-	"flag"
-
-	_ "pgregory.net/rapid" // It defines the flags.
-)
+import "flag"
 
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
+	set("rapid.seed", "1")
+	set("rapid.nofailfile", "true")
+}
+
+// set panics only if rapid no longer has the flag.
+func set(name, value string) {
+	if err := flag.Set(name, value); err != nil {
+		panic(err)
 	}
 }

@@ -1,0 +1,33 @@
+//go:build verify
+
+package verify_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/internal/seeded"
+)
+
+func TestVerifyHistories(t *testing.T) {
+	require.GreaterOrEqual(t, checkHistories(t, 1000)[plans], 1_000_000)
+}
+
+func TestVerifySearch(t *testing.T) {
+	searchAll(t,
+		bounded{"handover", handover, 1, 1}, bounded{"release", release, 2, 2}, bounded{"reuse", reuse, 1, 1},
+		bounded{"refresh", refresh, 1, 1}, bounded{"evictions", evictions, 2, 1}, bounded{"outage", outage, 1, 1},
+		bounded{"expiry", expiry, 3, 3}, bounded{"resize", resize, 1, 1},
+	)
+}
+
+func TestVerifyArbitrarySnapshots(t *testing.T) {
+	seeded.Checks(t, 10_000)
+	TestArbitrarySnapshots(t)
+}
+
+func TestVerifyArbitraryMemories(t *testing.T) {
+	seeded.Checks(t, 5000)
+	TestArbitraryMemories(t)
+}

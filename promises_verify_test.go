@@ -1,0 +1,9 @@
+//go:build verify
+
+package fleetplan_test
+
+import "testing"
+
+func TestVerifyPromises(t *testing.T) { checkPromises(t, 6000) }
+
+func TestVerifyPromisesWithPoolOptions(t *testing.T) { checkOptions(t, 600) }
