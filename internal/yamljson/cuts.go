@@ -55,7 +55,7 @@ func findCuts(text string) (cuts, error) {
 			weight += strings.Count(line, marks[i:i+1])
 		}
 		if weight > maxMarks {
-			return nil, &Error{number, fmt.Sprintf("one YAML object is over the limit of %d values; use JSON", maxMarks)}
+			return nil, errorAt(number, fmt.Sprintf("one YAML object is over the limit of %d values; use JSON", maxMarks))
 		}
 		offset += len(line)
 	}

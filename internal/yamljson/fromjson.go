@@ -5,10 +5,15 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
+
+// batch is how many entries of a long list an encoder gets, as it keeps all that it has written.
+const batch = 16
 
 // FromJSON writes a valid JSON object as YAML, with its keys in their order.
 func FromJSON(w io.Writer, object []byte) error {
@@ -24,14 +29,13 @@ func FromJSON(w io.Writer, object []byte) error {
 	}
 	for key, value := range gjson.ParseBytes(object).ForEach {
 		entries := value.Array()
-		if !value.IsArray() || len(entries) == 0 {
+		if !value.IsArray() || len(entries) <= batch {
 			write(yaml.MappingNode, node(key), node(value))
 			continue
 		}
-		// The encoder keeps all that it has written, so it gets one entry at a time.
-		write(yaml.MappingNode, node(key), &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{node(entries[0])}})
-		for _, entry := range entries[1:] {
-			write(yaml.SequenceNode, node(entry))
+		write(yaml.MappingNode, node(key), &yaml.Node{Kind: yaml.SequenceNode, Content: nodes(entries[:batch])})
+		for more := range slices.Chunk(entries[batch:], batch) {
+			write(yaml.SequenceNode, nodes(more)...)
 		}
 	}
 	if err != nil {
@@ -40,9 +44,24 @@ func FromJSON(w io.Writer, object []byte) error {
 	return out.Flush()
 }
 
-// needsQuotes matches what the encoder leaves bare although YAML 1.1 does not read
-// it as text, and several lines, whose leading spaces the block styles can lose.
-var needsQuotes = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|<<|=|[-+]?\d[\d_]*(:\d+)+(\.\d*)?)$|\n`)
+// isOldScalar finds what the encoder leaves bare although YAML 1.1 does not read it as text.
+func isOldScalar(text string) bool {
+	switch strings.ToLower(text) {
+	case "y", "n", "yes", "no", "on", "off", "<<", "=":
+		return true
+	}
+	return strings.Contains(text, ":") && baseSixty.MatchString(text)
+}
+
+var baseSixty = regexp.MustCompile(`^[-+]?\d[\d_]*(:\d+)+(\.\d*)?$`)
+
+func nodes(values []gjson.Result) []*yaml.Node {
+	list := make([]*yaml.Node, len(values))
+	for i, value := range values {
+		list[i] = node(value)
+	}
+	return list
+}
 
 func node(value gjson.Result) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode}
@@ -53,13 +72,11 @@ func node(value gjson.Result) *yaml.Node {
 			n.Content = append(n.Content, node(key), node(member))
 		}
 	case value.IsArray():
-		n.Kind = yaml.SequenceNode
-		for _, entry := range value.ForEach {
-			n.Content = append(n.Content, node(entry))
-		}
+		n.Kind, n.Content = yaml.SequenceNode, nodes(value.Array())
 	case value.Type == gjson.String:
 		n.Tag, n.Value = "!!str", value.Str
-		if needsQuotes.MatchString(value.Str) {
+		// The block styles can lose the leading spaces of several lines.
+		if strings.Contains(value.Str, "\n") || isOldScalar(value.Str) {
 			n.Style = yaml.DoubleQuotedStyle
 		}
 	default:

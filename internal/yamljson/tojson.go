@@ -26,17 +26,11 @@ const (
 	valueCost    = 16
 )
 
-// Error is a flaw in a text.
-type Error struct {
-	// Line counts from 1.
-	Line  int
-	Cause string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+func errorAt(line int, cause string) error { return fmt.Errorf("line %d: %s", line, cause) }
 
 // ToJSON returns the documents of a YAML text as a stream of JSON values, each on
-// the line that it had. A key that occurs twice is passed on twice.
+// the line that it had. A key that occurs twice is passed on twice. An error
+// starts with its line, counted from 1.
 func ToJSON(text string) ([]byte, error) {
 	cuts, err := findCuts(text)
 	if err != nil {
@@ -75,12 +69,12 @@ func (c *converter) syntaxError(err error) error {
 	if n, err := strconv.Atoi(parts[1]); err == nil {
 		line = c.cuts.originalLine(n)
 	}
-	return &Error{line, "not valid YAML: " + parts[2]}
+	return errorAt(line, "not valid YAML: " + parts[2])
 }
 
 func (c *converter) fail(cause string) {
 	if c.err == nil {
-		c.err = &Error{c.line, cause}
+		c.err = errorAt(c.line, cause)
 	}
 }
 
@@ -93,6 +87,7 @@ func (c *converter) document(root *yaml.Node) {
 		c.entries(root)
 	case root.Kind == yaml.MappingNode && len(root.Content) > 0 && c.reopen("]}"):
 		c.entries(root.Content[1])
+		c.out = append(c.out, ',')
 		c.members(&yaml.Node{Content: root.Content[2:]}, nil)
 		c.close('}')
 	default:
@@ -100,11 +95,11 @@ func (c *converter) document(root *yaml.Node) {
 	}
 }
 
-// reopen takes back the end of the list that was cut.
-func (c *converter) reopen(end string) (found bool) {
-	c.out, found = bytes.CutSuffix(c.out, []byte(end))
-	c.out = append(c.out, ',')
-	return found
+// reopen takes back the end of the list that was cut, which is never empty.
+func (c *converter) reopen(end string) bool {
+	rest, found := bytes.CutSuffix(c.out, []byte(end))
+	c.out = append(rest, ',')
+	return found && !bytes.HasSuffix(rest, []byte("["))
 }
 
 // close ends a list or mapping, in which every entry was followed by a comma.
