@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/fleetplan/fleetplan/fleet"
 )
@@ -44,15 +45,13 @@ func (o *object) progress() fleet.Progress {
 	return p
 }
 
-// reportMisspeltAnnotations reports the annotations that nearly have the name of one of ours.
-func (o *object) reportMisspeltAnnotations() {
+// reportUnreadAnnotations reports the annotations that look like ours, but are
+// not among those that are read from this kind.
+func (o *object) reportUnreadAnnotations(read ...string) {
 	for _, name := range slices.Sorted(maps.Keys(o.annotations)) {
-		for _, ours := range []string{
-			annotationVersion, annotationHandover, annotationServeAtOnce, annotationProgressing, annotationStalledAt, annotationMemory,
-		} {
-			if _, near := slips(name, ours); near && name != ours {
-				o.report(annotationField(name), "is not a known annotation, so it has no effect", "use "+ours)
-			}
+		prefix, _, hasPrefix := strings.Cut(name, "/")
+		if _, ours := slips(prefix, "fleetplan"); ours && hasPrefix && !slices.Contains(read, name) {
+			o.report(annotationField(name), "is not read from this kind of object, so it has no effect", suggest(name, read))
 		}
 	}
 }

@@ -2,8 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,14 +23,14 @@ type collector struct {
 	out     Result
 	peers   []peer
 	matches map[typeMeta]match
-	seen    map[identity]*variants
+	seen    repeats
 	objects int
 	// found says that there was an object of any kind, or a snapshot file.
 	found bool
 }
 
 func newCollector() *collector {
-	c := &collector{matches: map[typeMeta]match{}, seen: map[identity]*variants{}}
+	c := &collector{matches: map[typeMeta]match{}, seen: repeats{}}
 	for _, newPeer := range peers {
 		c.peers = append(c.peers, newPeer(&c.out))
 	}
@@ -166,11 +164,11 @@ func (c *collector) addObject(src *source, value gjson.Result, h header) {
 		c.matches[h.typeMeta] = m
 	}
 	if m.kind == nil {
-		c.skip(h.qualifiedKind())
+		c.out.skip(h.qualifiedKind(), 1)
 		return
 	}
 	o := readObject(src, value, m, &c.out)
-	if !c.isRepeat(identity{m.kind.group, m.kind.name, o.meta.Key()}, value) {
+	if !c.seen.isRepeat(identity{m.kind.group, m.kind.name, o.meta.Key()}, value, origin(c.objects)) {
 		m.kind.read(o)
 	}
 }
@@ -183,59 +181,18 @@ func (c *collector) addWithoutKind(src *source, value gjson.Result, h header) {
 	case h.likeSnapshot:
 		fault.Cause, fault.Remedy = "looks like a snapshot file without a version, so it is not read", "add "+versionKey+": 1"
 	default:
-		c.skip(noKind)
+		c.out.skip(noKind, 1)
 		return
 	}
 	c.out.Problems = append(c.out.Problems, fleet.Problem{Fault: fault})
 }
 
-func (c *collector) skip(kind string) {
-	if c.out.Skipped == nil {
-		c.out.Skipped = map[string]int{}
+func (r *Result) skip(kind string, n int) {
+	if n == 0 {
+		return
 	}
-	c.out.Skipped[strings.Clone(kind)]++
-}
-
-// identity is what only one object may have.
-type identity struct {
-	group, kind string
-	fleet.Key
-}
-
-// variants is the objects of one identity. Only a second one makes it worth taking digests.
-type variants struct {
-	first   string
-	digests map[[sha256.Size]byte]bool
-}
-
-// isRepeat reports whether the same object came before, in whatever format and order of keys.
-func (c *collector) isRepeat(id identity, object gjson.Result) bool {
-	v := c.seen[id]
-	switch {
-	case id.Name == "":
-		return false
-	case v == nil:
-		c.seen[id] = &variants{first: object.Raw}
-		return false
-	case v.digests == nil:
-		v.digests = map[[sha256.Size]byte]bool{digest(v.first): true}
+	if r.Skipped == nil {
+		r.Skipped = map[string]int{}
 	}
-	sum := digest(object.Raw)
-	repeat := v.digests[sum]
-	v.digests[sum] = true
-	return repeat
-}
-
-func digest(object string) [sha256.Size]byte {
-	// No API server stores a larger object, and taking one apart could fill the memory.
-	const largest = 4 << 20
-	var tree map[string]any
-	if len(object) > largest || json.Unmarshal([]byte(object), &tree) != nil {
-		return sha256.Sum256([]byte(object))
-	}
-	// The entries of a typed list leave their type out.
-	delete(tree, "apiVersion")
-	delete(tree, "kind")
-	sorted, _ := json.Marshal(tree) // what was unmarshalled marshals
-	return sha256.Sum256(sorted)
+	r.Skipped[strings.Clone(kind)] += n
 }

@@ -14,8 +14,12 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
-// maxFaults is the most faults that one object is worth reporting.
-const maxFaults = 20
+const (
+	// maxFaults is the most faults that one object is worth reporting.
+	maxFaults = 20
+	// maxEntries is the most entries that are read from the lists of one object.
+	maxEntries = 200_000
+)
 
 // decoder fills Go values from JSON by their json tags. Unlike encoding/json it
 // goes on after a bad value, and records a fault with the value's path.
@@ -29,8 +33,9 @@ type decoder struct {
 	// now is what a snapshot file's relative times count from. Zero forbids them.
 	now time.Time
 
-	path   []string
-	faults []fleet.Fault
+	path    []string
+	entries int
+	faults  []fleet.Fault
 	// stray is the first key of a snapshot file that is unknown or repeated, and strayCause what to say of it.
 	stray      gjson.Result
 	strayCause string
@@ -82,19 +87,16 @@ func (d *decoder) decode(target reflect.Value, value gjson.Result) {
 func (d *decoder) list(target reflect.Value, list gjson.Result) {
 	target.Set(reflect.MakeSlice(target.Type(), 0, 0))
 	for _, entry := range list.ForEach {
-		i := target.Len()
-		if i == maxEntries {
-			d.fail(fmt.Sprintf("is longer than the limit of %d entries", maxEntries), "shorten it")
+		if d.entries++; d.entries > maxEntries {
+			d.fail(fmt.Sprintf("takes the object over the limit of %d list entries", maxEntries), "shorten it")
 			return
 		}
+		i := target.Len()
 		target.Grow(1)
 		target.SetLen(i + 1)
 		d.within("["+strconv.Itoa(i)+"]", func() { d.decode(target.Index(i), entry) })
 	}
 }
-
-// maxEntries is the greatest length of a list within an object.
-const maxEntries = 500_000
 
 func (d *decoder) mapping(target reflect.Value, mapping gjson.Result) {
 	target.Set(reflect.MakeMap(target.Type()))
@@ -144,7 +146,7 @@ func (d *decoder) unknown(key gjson.Result, fields []field) {
 		}
 	}
 	if d.own && !d.stray.Exists() {
-		d.refuse(key, "is not a known field; "+suggest(key.Str, fields))
+		d.refuse(key, "is not a known field; "+suggest(key.Str, namesOf(fields)))
 	}
 }
 
@@ -154,19 +156,12 @@ func (d *decoder) refuse(key gjson.Result, cause string) {
 	}
 }
 
-func suggest(name string, fields []field) string {
-	var names []string
-	for _, f := range fields {
-		if _, near := slips(name, f.name); near {
-			return "did you mean " + f.name + "?"
-		}
-		names = append(names, f.name)
-	}
-	return "use one of " + strings.Join(names, ", ")
-}
-
 // scalar fills target if its type is written as one word, and reports whether it is.
 func (d *decoder) scalar(target reflect.Value, value gjson.Result) bool {
+	if target.Type() == reflect.TypeFor[string]() {
+		target.SetString(d.text(value)) // by far the commonest, and Addr is slow
+		return true
+	}
 	switch t := target.Addr().Interface().(type) {
 	case *time.Time:
 		*t = d.instant(value)

@@ -14,4 +14,9 @@
 //   - Any other flaw is in [Result.Problems].
 //
 // The package reads no clock. Set [fleet.Snapshot.Now], unless a snapshot file did.
+// Time zones come from [time.LoadLocation], so import time/tzdata in a program
+// that may run where there is no database of them.
+//
+// docs/formats.md describes the snapshot file and the limits, and docs/peers.md
+// what is read from each system's objects.
 package manifest

@@ -30,3 +30,11 @@ func fieldsOf(t reflect.Type) []field {
 	fieldsByType.Store(t, fields)
 	return fields
 }
+
+func namesOf(fields []field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
+}

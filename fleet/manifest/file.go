@@ -28,8 +28,9 @@ func isSnapshotKey(key string) bool {
 // snapshotFile adds one snapshot file to what was collected before it.
 type snapshotFile struct {
 	*collector
-	src *source
-	now time.Time
+	src    *source
+	origin origin
+	now    time.Time
 }
 
 func (c *collector) addSnapshotFile(src *source, file, version gjson.Result) error {
@@ -40,7 +41,7 @@ func (c *collector) addSnapshotFile(src *source, file, version gjson.Result) err
 		return src.errorAt(version.Index, "%s %d is newer than this release, which reads up to %d; upgrade fleetplan", versionKey, n, formatVersion)
 	}
 	c.found = true
-	f := snapshotFile{collector: c, src: src}
+	f := snapshotFile{collector: c, src: src, origin: origin(c.objects + 1)}
 	sections, err := f.sections(file)
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (f *snapshotFile) sections(file gjson.Result) (map[string]gjson.Result, err
 	for key, value := range file.ForEach {
 		switch {
 		case key.Str != versionKey && !isSnapshotKey(key.Str):
-			return nil, f.src.errorAt(key.Index, "%.60s is not a known field; %s", key.Str, suggest(key.Str, snapshotFields()))
+			return nil, f.src.errorAt(key.Index, "%.60s is not a known field; %s", key.Str, suggest(key.Str, namesOf(snapshotFields())))
 		case sections[key.Str].Exists():
 			return nil, f.src.errorAt(key.Index, "%s occurs twice; keep one", key.Str)
 		}
@@ -130,5 +131,5 @@ func (f *snapshotFile) read(target any, path string, value gjson.Result) (isNew 
 	}
 	meta := object.Metadata()
 	meta.Invalid = append(meta.Invalid, d.faults...)
-	return !f.isRepeat(identity{kind: string(object.Ref().Kind), group: versionKey, Key: meta.Key()}, value), nil
+	return !f.seen.isRepeat(identity{versionKey, string(object.Ref().Kind), meta.Key()}, value, f.origin), nil
 }

@@ -68,7 +68,7 @@ func hivePool(o *object) fleet.Pool {
 		Version: o.annotations[annotationVersion], Handover: hiveHandover(o), ServeAtOnce: hiveServeAtOnce(o),
 		Progress: o.progress(), Memory: o.memory(), Finalizer: slices.Contains(o.finalizers, hiveGroup+"/clusters"),
 	}
-	o.reportMisspeltAnnotations()
+	o.reportUnreadAnnotations(annotationVersion, annotationHandover, annotationServeAtOnce, annotationProgressing, annotationStalledAt, annotationMemory)
 	if o.conditions.isTrue("MissingDependencies") {
 		pool.ControllerError = "MissingDependencies"
 	}

@@ -113,14 +113,14 @@ func (h *hypershift) readNodePool(o *object) {
 		h.strays[o.meta.Namespace] = o.meta.Name
 	}
 	pool := fleet.NodePool{
-		Meta: o.meta, Cluster: link(o.meta.Namespace, in.Spec.ClusterName),
+		Meta: o.meta, Cluster: link(o.meta.Namespace, in.Spec.ClusterName), Memory: o.memory(),
 		Replicas: int(in.Spec.Replicas), ObservedReplicas: int(in.Status.Replicas),
 		Progress: o.progress(), ControllerError: hypershiftControllerError(o.conditions),
 		// The first rollout sets these conditions too, but has no version yet.
 		Upgrading: in.Status.Version != "" &&
 			slices.ContainsFunc([]string{"UpdatingVersion", "UpdatingConfig", "UpdatingPlatformMachineTemplate"}, o.conditions.isTrue),
 	}
-	o.reportMisspeltAnnotations()
+	o.reportUnreadAnnotations(annotationProgressing, annotationStalledAt, annotationMemory)
 	if a := in.Spec.AutoScaling; a != nil {
 		pool.Autoscaling = &fleet.Autoscaling{Min: int(a.Min), Max: int(a.Max)}
 	}

@@ -123,7 +123,7 @@ func (o *object) durationOrNever(field string, text *string, fallback time.Durat
 }
 
 func (k *karpenter) addPool(o *object, pool fleet.NodePool) {
-	o.reportMisspeltAnnotations()
+	o.reportUnreadAnnotations(annotationMemory)
 	// The pool has no wanted size to make progress towards.
 	pool.Meta, pool.Progress.Off, pool.Memory = o.meta, true, o.memory()
 	if pool.IdleDelay != nil {

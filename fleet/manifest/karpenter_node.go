@@ -98,25 +98,14 @@ func (k *karpenter) join() {
 		case c.node.NodePool.Name != "":
 			s.Nodes = append(s.Nodes, k.provisionedNode(c))
 		default:
-			k.out.countSkipped("Node", 1)
+			k.out.skip("Node", 1)
 		}
 	}
 	if len(s.Nodes) == before {
-		k.out.countSkipped("Pod", k.pods.count)
+		k.out.skip("Pod", k.pods.count)
 	} else {
 		k.out.Problems = append(k.out.Problems, k.pods.unplaced...)
 	}
-}
-
-// countSkipped is for objects that were read and turned out to describe nothing of ours.
-func (r *Result) countSkipped(kind string, n int) {
-	if n == 0 {
-		return
-	}
-	if r.Skipped == nil {
-		r.Skipped = map[string]int{}
-	}
-	r.Skipped[kind] += n
 }
 
 func (k *karpenter) claimedNode(claim karpenterClaim, matches []*coreNode) fleet.Node {

@@ -51,7 +51,7 @@ func kubefleetPlacement(o *object) fleet.Placement {
 		} `json:"spec"`
 	}
 	o.decode(&in)
-	o.reportMisspeltAnnotations()
+	o.reportUnreadAnnotations(annotationMemory)
 	p := fleet.Placement{Policy: in.Spec.Policy.Type, Memory: o.memory()}
 	switch p.Policy {
 	case "", fleet.PickAll, fleet.PickFixed:

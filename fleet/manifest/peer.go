@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
@@ -109,16 +107,4 @@ func (k *kind) distance(name, group, version string) (distance int, near bool) {
 		distance++
 	}
 	return distance, nearName && nearGroup
-}
-
-const maxSlips = 2
-
-// slips counts the edits, case aside, from got to want, and says whether they are
-// few enough to be slips of the finger: two, or one in a word of up to four letters.
-func slips(got, want string) (edits int, near bool) {
-	if len(got) > len(want)+maxSlips {
-		return 0, false
-	}
-	edits = levenshtein.ComputeDistance(strings.ToLower(got), strings.ToLower(want))
-	return edits, edits <= min(maxSlips, (len(want)+3)/4)
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,7 +27,7 @@ type Result struct {
 	Skipped map[string]int
 }
 
-// Load reads files and directories, as [Reader.AddPath] does.
+// Load reads files and directories, as [Reader.AddPath] does. It needs at least one.
 func Load(paths ...string) (Result, error) {
 	var r Reader
 	for _, path := range paths {
@@ -37,7 +38,7 @@ func Load(paths ...string) (Result, error) {
 	return r.Result()
 }
 
-// Parse reads one input from memory. Errors call it "input".
+// Parse reads one input from memory, and keeps no part of data. Errors call it "input".
 func Parse(data []byte) (Result, error) {
 	var r Reader
 	if err := r.Add("input", bytes.NewReader(data)); err != nil {
@@ -56,6 +57,7 @@ type Reader struct {
 }
 
 // Add reads an input to its end. The name stands for it in errors and problems.
+// After an error nothing more is read, and every call up to [Reader.Result] returns it.
 func (r *Reader) Add(name string, input io.Reader) error {
 	if r.err != nil {
 		return r.err
@@ -74,15 +76,14 @@ func (r *Reader) Add(name string, input io.Reader) error {
 
 // AddPath reads a file, or every .yaml, .yml and .json file below a directory.
 // Below it, names that start with a dot and links to directories are passed over.
+// A directory without such a file is an error.
 func (r *Reader) AddPath(path string) error {
 	files, err := filesAt(path)
 	for i := 0; err == nil && i < len(files); i++ {
 		err = r.addFile(files[i])
 	}
-	if err != nil {
-		r.err = err
-	}
-	return err
+	r.err = cmp.Or(r.err, err)
+	return r.err
 }
 
 func (r *Reader) addFile(path string) error {

@@ -68,6 +68,11 @@ func (s *source) parse() error {
 
 // splitJSON checks a stream of JSON values, and finds each.
 func (s *source) splitJSON() error {
+	if json.Valid([]byte(s.text)) {
+		// A dump is one value, which a Decoder would copy and scan twice.
+		s.addDocument(0, len(s.text))
+		return nil
+	}
 	decoder := json.NewDecoder(strings.NewReader(s.text))
 	for start := 0; ; start = int(decoder.InputOffset()) {
 		var syntax *json.SyntaxError
@@ -79,11 +84,15 @@ func (s *source) splitJSON() error {
 		case err != nil:
 			return s.errorAt(len(s.text)-1, "the JSON ends too early; the input is cut off")
 		}
-		document := gjson.Parse(s.text[start:decoder.InputOffset()])
-		document.Index += start
-		if document.Type != gjson.Null {
-			s.documents = append(s.documents, document)
-		}
+		s.addDocument(start, int(decoder.InputOffset()))
+	}
+}
+
+func (s *source) addDocument(start, end int) {
+	document := gjson.Parse(strings.TrimRight(s.text[start:end], " \t\r\n"))
+	document.Index += start
+	if document.Type != gjson.Null {
+		s.documents = append(s.documents, document)
 	}
 }
 

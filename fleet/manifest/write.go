@@ -15,7 +15,9 @@ import (
 )
 
 // WriteYAML writes a snapshot file, from which [Parse] gives the snapshot back,
-// with its times in UTC. It fails for a time zone that has no name to load it by.
+// with its times in UTC and its empty lists nil. As in Kubernetes, no name that is
+// linked to may have a slash. It fails, and writes nothing, for a time zone that
+// has no name to load it by, such as [time.Local].
 func WriteYAML(w io.Writer, s fleet.Snapshot) error {
 	file, err := encodeFile(s)
 	if err != nil {

@@ -1,0 +1,127 @@
+package manifest_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/manifest"
+)
+
+func TestBadHiveValueNamesItsField(t *testing.T) {
+	for spec, want := range map[string]string{
+		"size: three":         `spec.size: "three" is not a whole number`,
+		`size: "3"`:           "without quotes",
+		"size: 010":           "leading zero",
+		"size: 2.5":           "spec.size: 2.5 is not a whole number",
+		"size: -1":            "spec.size: -1 is negative",
+		"size: 1e30":          "spec.size: 1e30 is out of range",
+		"size: 2147483647":    "spec.size: 2147483647 is over the limit; use at most 100000",
+		"maxSize: 2147483648": "spec.maxSize: 2147483648 is out of range",
+		"size: [1]":           "spec.size: a list is not a whole number",
+		"size: 1\n  size: 2":  "spec.size: occurs twice",
+		"hibernationConfig: {resumeTimeout: soon}": `spec.hibernationConfig.resumeTimeout: "soon" is not a duration`,
+		"hibernationConfig: {resumeTimeout: -5m}":  `spec.hibernationConfig.resumeTimeout: "-5m" is negative`,
+		"inventory: [{name: a}, b]":                `spec.inventory[1]: "b" is not a mapping`,
+		"inventory: [{kind: a}]":                   "spec.inventory[0].name: is missing",
+		"":                                         "spec: is missing",
+	} {
+		pools := parse(t, poolWith("size: 2", spec)+"---\n"+poolWith("ci", "good")).Snapshot.Pools
+		assert.Len(t, pools[0].Invalid, 1, spec)
+		assert.Contains(t, faults(pools[0].Meta), want)
+		assert.Empty(t, pools[1].Invalid)
+	}
+}
+
+func TestUnreadableClaimLifetimeIsNotNone(t *testing.T) {
+	for lifetime, want := range map[string][2]time.Duration{
+		"{default: soon, maximum: 1h}": {-1, time.Hour},
+		"{default: 1h, maximum: -1h}":  {time.Hour, -1},
+		"8h":                           {-1, -1},
+	} {
+		pool := parse(t, poolYAML+"  claimLifetime: "+lifetime).Snapshot.Pools[0]
+		assert.Equal(t, want, [2]time.Duration{pool.ClaimLifetime, pool.MaxClaimLifetime}, lifetime)
+	}
+}
+
+func TestBadAnnotations(t *testing.T) {
+	annotated := func(annotation string) manifest.Result {
+		return parse(t, poolWith("spec:", "  annotations: {"+annotation+"}\nspec:"))
+	}
+	for _, annotation := range []string{"fleetplan/handover: Soon", "fleetplan/serve-at-once: 95", "a: b, a: c"} {
+		assert.Contains(t, faults(annotated(annotation).Snapshot.Pools[0].Meta), "metadata.annotations[", annotation)
+	}
+	for _, annotation := range []string{
+		"fleetplan/progressing: Inverted", "fleetplan/stalled-at: 140%", "fleetplan/stalled-at: 40", "fleetplan/hand-over: WhenInstalled",
+		"fleetplan/surge: 2", "fleet-plan/version: a",
+	} {
+		result := annotated(annotation)
+		assert.Equal(t, parse(t, poolYAML).Snapshot, result.Snapshot, "%s leaves the default", annotation)
+		require.Len(t, result.Problems, 1, annotation)
+		assert.Equal(t, "Pool/builds/ci", result.Problems[0].Object.String())
+	}
+}
+
+func hiveCluster(t *testing.T, annotations, spec, conditions string) fleet.Cluster {
+	t.Helper()
+	return parse(t, fmt.Sprintf(`{apiVersion: hive.openshift.io/v1, kind: ClusterDeployment,
+		metadata: {name: a, creationTimestamp: "2030-01-07T12:00:00Z", annotations: {%s}},
+		spec: {%s}, status: {conditions: [%s]}}`, annotations, spec, conditions)).Snapshot.Clusters[0]
+}
+
+func TestHiveSleepTimer(t *testing.T) {
+	const onAWS = "hibernateAfter: 1h, platform: {aws: {}}"
+	assert.NotNil(t, hiveCluster(t, "hive.openshift.io/powerstate-pause: false", onAWS, "").SleepAfter)
+	assert.Nil(t, hiveCluster(t, "hive.openshift.io/powerstate-pause: true", onAWS, "").SleepAfter)
+	assert.Nil(t, hiveCluster(t, "hive.openshift.io/reconcile-pause: True", onAWS, "").SleepAfter)
+	assert.Nil(t, hiveCluster(t, "", "hibernateAfter: 1h, platform: {baremetal: {}}", "").SleepAfter)
+
+	for conditions, want := range map[string]time.Time{
+		"":                                     {},
+		"{type: Ready, status: False}":         {},
+		"{type: Ready, status: True}":          noon,
+		"{type: Hibernating, status: Unknown}": noon,
+		"{type: Ready, status: True, lastTransitionTime: 2030-01-07T13:00:00Z}": noon.Add(time.Hour),
+	} {
+		assert.Equal(t, want, hiveCluster(t, "", onAWS, conditions).RunningSince, conditions)
+	}
+}
+
+func TestFirstReadableRemovalMarkDecides(t *testing.T) {
+	const marks = "hive.openshift.io/remove-claimed-cluster-from-pool: 1, hive.openshift.io/remove-cluster-from-pool: "
+	assert.False(t, hiveCluster(t, marks+"false", "", "").Released)
+	assert.True(t, hiveCluster(t, marks+"perhaps", "", "").Released)
+}
+
+func TestBadHiveCluster(t *testing.T) {
+	for spec, want := range map[string]string{
+		"powerState: running":            `spec.powerState: "running" is not a power state`,
+		"installed: maybe":               `spec.installed: "maybe" is neither true nor false`,
+		"clusterPoolRef: {namespace: a}": "spec.clusterPoolRef.poolName: is missing",
+		"clusterPoolRef: {poolName: a, claimedTimestamp: 2030-01-07}": `spec.clusterPoolRef.claimedTimestamp: "2030-01-07" is not a time`,
+	} {
+		assert.Contains(t, faults(hiveCluster(t, "", spec, "").Meta), want)
+	}
+}
+
+// Hive lets a deleted pool go at once, and then nothing deletes the clusters that its claims give back.
+func TestDeletedHivePoolKeepsItsFinalizerUntilItIsEmpty(t *testing.T) {
+	deleted := func(finalizers string) string {
+		return poolWith("spec:", "  deletionTimestamp: 2030-01-07T11:00:00Z\n  finalizers: ["+finalizers+"]\nspec:")
+	}
+	finalized := func(input string) bool {
+		s := parse(t, input).Snapshot
+		s.Now = noon
+		return slices.ContainsFunc(fleetplan.Plan(s).Actions, func(a fleet.Action) bool { return a.Kind == fleet.Finalize })
+	}
+	claimed := document("hive.openshift.io/v1 ClusterDeployment", "metadata: {name: a}, spec: {clusterPoolRef: {namespace: builds, poolName: ci, claimName: job}}")
+	assert.True(t, finalized(deleted("hive.openshift.io/clusters")))
+	assert.False(t, finalized(deleted("hive.openshift.io/clusters")+claimed))
+	assert.False(t, finalized(deleted("example.com/other")))
+}

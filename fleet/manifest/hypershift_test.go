@@ -1,0 +1,88 @@
+package manifest_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+const (
+	hostedCluster  = "hypershift.openshift.io/v1beta1 HostedCluster"
+	controlPlane   = "hypershift.openshift.io/v1beta1 HostedControlPlane"
+	hostedNodePool = "hypershift.openshift.io/v1beta1 NodePool"
+	sizingPolicy   = "scheduling.hypershift.openshift.io/v1alpha1 ClusterSizingConfiguration"
+	shop           = "metadata: {name: shop, namespace: clusters}"
+	shopPlane      = "metadata: {name: shop, namespace: clusters-shop}"
+)
+
+func policy(spec string) string {
+	return document(sizingPolicy, "metadata: {name: cluster}, spec: {"+spec+"}")
+}
+
+func effects(fields string) string { return policy("sizes: [{name: a, effects: {" + fields + "}}]") }
+
+func TestPause(t *testing.T) {
+	for text, paused := range map[string]bool{"true": true, `"True"`: true, "false": false, "null": false, "tomorrow": true} {
+		result := parse(t, document(hostedCluster, shop+", spec: {pausedUntil: "+text+"}"))
+		assert.Equal(t, paused, result.Snapshot.Clusters[0].Sizing.Paused, text)
+		assert.Equal(t, text == "tomorrow", len(result.Problems) == 1, text)
+	}
+}
+
+func TestDoubtfulNodeCountIsNotZero(t *testing.T) {
+	plane := func(count string) string { return document(controlPlane, shopPlane+", status: {nodeCount: "+count+"}") }
+	for others, want := range map[string]string{
+		plane("many"):           `HostedControlPlane status.nodeCount: "many" is not a whole number`,
+		plane("-1"):             "HostedControlPlane status.nodeCount: -1 is negative",
+		plane("1") + plane("2"): "HostedControlPlane metadata.name: several objects have this name",
+		document(hostedNodePool, "metadata: {name: stray, namespace: clusters}"): `the NodePool "stray" may belong to this cluster`,
+	} {
+		assert.Contains(t, faults(parse(t, document(hostedCluster, shop)+others).Snapshot.Clusters[0].Meta), want)
+	}
+	assert.Contains(t, problems(parse(t, plane("many"))), "Cluster/clusters-shop/shop: HostedControlPlane status.nodeCount")
+}
+
+func TestDampingDefaults(t *testing.T) {
+	bare := parse(t, policy("")).Snapshot.Sizing
+	assert.Zero(t, bare.IncreaseDelay+bare.DecreaseDelay)
+	assert.Equal(t, &fleet.Rate{Count: 5, Per: 10 * time.Minute}, bare.Rate)
+	assert.Equal(t, 10*time.Minute, parse(t, policy("transitionDelay: {}")).Snapshot.Sizing.DecreaseDelay)
+}
+
+func TestBadSizingPolicy(t *testing.T) {
+	for input, want := range map[string]string{
+		policy("concurrency: {limit: 0}"):                                                       "spec.concurrency.limit: a limit of 0",
+		policy("concurrency: {limit: few}"):                                                     `spec.concurrency.limit: "few" is not a whole number`,
+		policy("transitionDelay: {increase: -1s}"):                                              `spec.transitionDelay.increase: "-1s" is negative`,
+		effects("kasGoMemLimit: 12Gi"):                                                          `spec.sizes[0].effects.kasGoMemLimit: "12Gi" is not a GOMEMLIMIT`,
+		effects("resourceRequests: [{containerName: a}]"):                                       "resourceRequests[0].deploymentName: is missing",
+		effects("resourceRequests: [{deploymentName: a}]"):                                      "resourceRequests[0].containerName: is missing",
+		policy("sizes: [{name: a, management: {nonRequestServingNodesPerZone: 1}}, {name: b}]"): `is missing in "b", but set in "a"`,
+		policy("") + effects(""):                                                                "there are several different sizing policies",
+	} {
+		sizing := parse(t, input).Snapshot.Sizing
+		assert.Len(t, sizing.Invalid, 1, input)
+		assert.Contains(t, faults(sizing.Meta), want)
+	}
+}
+
+func TestWhatHyperShiftWouldIgnoreIsReported(t *testing.T) {
+	result := parse(t, effects("apiCriticalPriorityClassName: a, maximumRequestsInFlight: 1"))
+	assert.Empty(t, result.Snapshot.Sizing.Invalid)
+	assert.Len(t, result.Snapshot.Sizing.Sizes[0].Settings, 1)
+	require.Len(t, result.Problems, 2)
+
+	result = parse(t, document(sizingPolicy, "metadata: {name: mine}"))
+	assert.Nil(t, result.Snapshot.Sizing)
+	assert.Contains(t, problems(result), "name it cluster")
+}
+
+func TestMachineWithAnUnreadableLink(t *testing.T) {
+	result := parse(t, document("cluster.x-k8s.io/v1beta2 Machine", "metadata: {name: a, annotations: {hypershift.openshift.io/nodePool: a/b/c}}"))
+	assert.Zero(t, result.Snapshot.Nodes[0].NodePool)
+	assert.Contains(t, problems(result), "names no NodePool")
+}

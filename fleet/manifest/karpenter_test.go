@@ -1,0 +1,90 @@
+package manifest_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/fleet"
+)
+
+func karpenterPool(disruption string) string {
+	return document("karpenter.sh/v1 NodePool", "metadata: {name: general}, spec: {disruption: {"+disruption+"}}")
+}
+
+func nodeClaim(spec string) string {
+	return document("karpenter.sh/v1 NodeClaim", `metadata: {name: a, labels: {karpenter.sh/nodepool: general}}, spec: {`+spec+`},
+		status: {providerID: i-1, conditions: [{type: Initialized, status: "True"}]}`)
+}
+
+func coreNode(metadata string) string {
+	return document("v1 Node", "metadata: {"+metadata+"}, spec: {providerID: i-1}")
+}
+
+func pod(fields string) string { return document("v1 Pod", "metadata: {name: p}, "+fields) }
+
+func TestBadKarpenterBudgetSpoilsOnlyItself(t *testing.T) {
+	for budget, want := range map[string]string{
+		"nodes: some":                          `spec.disruption.budgets[1].nodes: "some" is not a whole number or a percentage`,
+		"nodes: 101%":                          "spec.disruption.budgets[1].nodes: ",
+		"nodes: -1":                            "spec.disruption.budgets[1].nodes: ",
+		"reasons: [empty]":                     `spec.disruption.budgets[1].reasons: "empty" is not a reason`,
+		"schedule: '@daily'":                   "spec.disruption.budgets[1].duration: is missing",
+		"duration: 1h":                         "spec.disruption.budgets[1].schedule: is missing",
+		"schedule: '@daily', duration: 1d":     `spec.disruption.budgets[1].duration: "1d" is not a duration`,
+		"schedule: TZ=UTC, duration: 1h":       "spec.disruption.budgets[1].schedule: ",
+		"schedule: '@every 1h', duration: 10m": "spec.disruption.budgets[1].schedule: ",
+	} {
+		s := parse(t, karpenterPool("budgets: [{nodes: 1}, {"+budget+"}]")).Snapshot
+		assert.Empty(t, s.NodePools[0].Invalid, budget)
+		assert.Empty(t, s.Budgets[0].Invalid, budget)
+		assert.Len(t, s.Budgets[1].Invalid, 1, budget)
+		assert.Contains(t, faults(s.Budgets[1].Meta), want)
+	}
+}
+
+func TestBadKarpenterPool(t *testing.T) {
+	for input, want := range map[string]string{
+		karpenterPool("consolidateAfter: never"):                                                                `spec.disruption.consolidateAfter: "never" is not a duration`,
+		karpenterPool("consolidateAfter: -1s"):                                                                  "is not a duration of 0s or more",
+		karpenterPool("budgets: {nodes: 1}"):                                                                    "spec.disruption.budgets: a mapping is not a list",
+		document("karpenter.sh/v1 NodePool", "metadata: {name: cut-here}"):                                      "spec: is missing",
+		document("karpenter.sh/v1alpha5 Provisioner", "metadata: {name: a}, spec: {ttlSecondsAfterEmpty: 30s}"): "spec.ttlSecondsAfterEmpty: ",
+	} {
+		assert.Contains(t, faults(parse(t, input).Snapshot.NodePools[0].Meta), want)
+	}
+}
+
+func TestNodeBearsTheFaultsOfItsParts(t *testing.T) {
+	node := coreNode("name: n")
+	for input, want := range map[string]string{
+		nodeClaim("expireAfter: 30d") + node:                                      `spec.expireAfter: "30d" is not a duration`,
+		nodeClaim(""):                                                             "no Node has this ID; include the Nodes",
+		nodeClaim("") + node + coreNode("name: m"):                                "2 different Nodes have it",
+		nodeClaim("") + coreNode("name: n, labels: none"):                         "Node n: metadata.labels: ",
+		nodeClaim("") + node + pod("spec: {nodeName: n}, status: {startTime: 1}"): "Pod p: status.startTime: ",
+		document("karpenter.sh/v1alpha5 Provisioner", "metadata: {name: old}, spec: {ttlSecondsAfterEmpty: 30}") + pod("spec: {}") +
+			coreNode("name: n, labels: {karpenter.sh/provisioner-name: old}, annotations: {karpenter.sh/emptiness-timestamp: today}"): `"today" is not a time`,
+	} {
+		nodes := parse(t, input).Snapshot.Nodes
+		require.Len(t, nodes, 1)
+		assert.Contains(t, faults(nodes[0].Meta), want)
+	}
+}
+
+func TestWorkloadIsUnknownWithoutAllPods(t *testing.T) {
+	node := nodeClaim("") + coreNode("name: n")
+	assert.Equal(t, fleet.Idle, parse(t, node+pod("spec: {nodeName: other}")).Snapshot.Nodes[0].Workload)
+	assert.Empty(t, parse(t, node).Snapshot.Nodes[0].Workload)
+
+	result := parse(t, node+pod("spec: {nodeName: [n]}"))
+	assert.Empty(t, result.Snapshot.Nodes[0].Workload)
+	assert.Contains(t, problems(result), "Pod p: spec.nodeName")
+}
+
+func TestNodesAndPodsThatAreNotKarpentersAreSkipped(t *testing.T) {
+	result := parse(t, coreNode("name: n")+pod("spec: {nodeName: n}"))
+	assert.Empty(t, result.Snapshot.Nodes)
+	assert.Equal(t, map[string]int{"Node": 1, "Pod": 1}, result.Skipped)
+}

@@ -1,0 +1,31 @@
+//go:build verify
+
+package manifest_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/fleet/manifest"
+)
+
+// endless is a pipe that never closes.
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = '\n'
+	}
+	return len(p), nil
+}
+
+func TestVerifyEndlessInputIsRefused(t *testing.T) {
+	require.ErrorContains(t, new(manifest.Reader).Add("pipe", endless{}), "pipe: is over the limit of 256 MiB")
+}
+
+func TestVerifyTooManyObjectsAreRefused(t *testing.T) {
+	_, err := manifest.Parse([]byte("[" + strings.Repeat("{},", 2_000_000) + "{}]"))
+	require.ErrorContains(t, err, "over the limit of 2000000 objects")
+}

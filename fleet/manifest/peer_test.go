@@ -1,0 +1,35 @@
+package manifest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fleetplan/fleetplan/fleet/manifest"
+)
+
+func TestPeersFactsBecomeFields(t *testing.T) {
+	for _, peer := range []string{"hive", "hypershift", "karpenter", "kubefleet"} {
+		t.Run(peer, func(t *testing.T) {
+			got, err := manifest.Load("testdata/" + peer + ".yaml")
+			require.NoError(t, err)
+			want, err := manifest.Load("testdata/" + peer + ".snapshot.yaml")
+			require.NoError(t, err)
+			assert.Empty(t, snapshotDiff(want.Snapshot, got.Snapshot))
+			assert.Empty(t, got.Problems)
+			assert.Empty(t, got.Skipped)
+			requireRoundTrip(t, got.Snapshot)
+		})
+	}
+}
+
+// document returns one object of a type such as "v1 Pod", with its other fields in flow style.
+func document(ofType, fields string) string {
+	apiVersion, kind, _ := strings.Cut(ofType, " ")
+	return fmt.Sprintf("---\n{apiVersion: %s, kind: %s, %s}\n", apiVersion, kind, fields)
+}
+
+func problems(result manifest.Result) string { return fmt.Sprint(result.Problems) }
