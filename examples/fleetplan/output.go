@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/pretty"
 
 	"github.com/fleetplan/fleetplan/internal/yamljson"
 )
@@ -52,16 +53,20 @@ func (f *formatFlag) Set(text string) error {
 
 // writeData writes a struct by its json tags, as JSON or as YAML.
 func writeData(w io.Writer, as format, value any) error {
-	if as == formatJSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
-	}
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return yamljson.FromJSON(w, data)
+	return writeObject(w, as, data)
+}
+
+// writeObject writes a JSON object, indented or as YAML.
+func writeObject(w io.Writer, as format, object []byte) error {
+	if as == formatYAML {
+		return yamljson.FromJSON(w, object)
+	}
+	_, err := w.Write(pretty.Pretty(object))
+	return err
 }
 
 // safe escapes what a terminal would obey and not show, line breaks included, so

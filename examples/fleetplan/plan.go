@@ -1,7 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -28,9 +32,11 @@ input cannot be read.`,
 	}
 	var now instant
 	cmd.Flags().Var(&now, "now", "time to plan for (default: a snapshot file's, or else the clock)")
-	all := cmd.Flags().Bool("all", false, "in text, list every action and hold, however many are alike")
+	all := cmd.Flags().Bool("all", false, "in text, list every action, hold and problem, however many are alike")
 	output := addFormatFlag(cmd, formatText, formatJSON, formatYAML)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// Nearly all that a dump becomes stays in use, so the heap would otherwise peak at twice that.
+		defer debug.SetGCPercent(debug.SetGCPercent(50))
 		input, err := load(cmd, args)
 		if err != nil {
 			return err
@@ -42,28 +48,21 @@ input cannot be read.`,
 		if *output == formatText {
 			return writePlanText(cmd.OutOrStdout(), plan, input, *all)
 		}
-		return writeData(cmd.OutOrStdout(), *output, planData{
-			Now: plan.Now, WakeAt: plan.WakeAt, Skipped: input.Skipped,
-			Actions: orEmpty(plan.Actions), Holds: orEmpty(plan.Holds), Problems: orEmpty(plan.Problems),
-		})
+		data, err := planJSON(plan, input.Skipped)
+		if err != nil {
+			return err
+		}
+		return writeObject(cmd.OutOrStdout(), *output, data)
 	}
 	return cmd
 }
 
-// planData is a [fleet.Plan] as JSON, and what was skipped.
-type planData struct {
-	Now      time.Time       `json:"now"`
-	Actions  []fleet.Action  `json:"actions"`
-	Holds    []fleet.Hold    `json:"holds"`
-	Problems []fleet.Problem `json:"problems"`
-	Skipped  map[string]int  `json:"skipped,omitempty"`
-	WakeAt   time.Time       `json:"wakeAt,omitzero"`
-}
-
-// orEmpty makes JSON show [] and not null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
+// planJSON returns a plan as JSON, with one more field if anything was skipped.
+func planJSON(plan fleet.Plan, skipped map[string]int) ([]byte, error) {
+	data, err := plan.MarshalJSON()
+	if err != nil || skipped == nil {
+		return data, err
 	}
-	return list
+	counts, err := json.Marshal(skipped)
+	return fmt.Appendf(bytes.TrimSuffix(data, []byte("}")), `,"skipped":%s}`, counts), err
 }

@@ -1,15 +1,33 @@
 package main
 
-import "github.com/fleetplan/fleetplan/fleet"
+import (
+	"cmp"
 
-// owners maps each member of a pool, node pool or placement to it.
-type owners map[fleet.Ref]fleet.Ref
+	"github.com/fleetplan/fleetplan/fleet"
+)
 
-func findOwners(s fleet.Snapshot, actions []fleet.Action) owners {
-	o := owners{}
+// byOwner sorts actions by the pool, node pool or placement of their object, or
+// by the object itself if it has none. It keeps their order within each.
+func byOwner(s *fleet.Snapshot, actions []fleet.Action) map[fleet.Ref][]*fleet.Action {
+	owners := findOwners(s, actions)
+	groups := map[fleet.Ref][]*fleet.Action{}
+	for i := range actions {
+		owner := cmp.Or(owners[actions[i].Object], actions[i].Object)
+		groups[owner] = append(groups[owner], &actions[i])
+	}
+	return groups
+}
+
+// findOwners maps the object of each action to its owner, or to the zero Ref.
+func findOwners(s *fleet.Snapshot, actions []fleet.Action) map[fleet.Ref]fleet.Ref {
+	owners := make(map[fleet.Ref]fleet.Ref, len(actions))
+	for i := range actions {
+		// Only a cluster that is yet to be created has its pool in the action.
+		owners[actions[i].Object] = cmp.Or(owners[actions[i].Object], actions[i].Pool)
+	}
 	add := func(member fleet.Ref, kind fleet.Kind, owner fleet.Key) {
-		if owner.Name != "" {
-			o[member] = fleet.Ref{Kind: kind, Key: owner}
+		if _, written := owners[member]; written && owner.Name != "" {
+			owners[member] = fleet.Ref{Kind: kind, Key: owner}
 		}
 	}
 	for _, c := range s.Clusters {
@@ -27,26 +45,5 @@ func findOwners(s fleet.Snapshot, actions []fleet.Action) owners {
 	for _, e := range s.Evictions {
 		add(e.Ref(), fleet.KindPlacement, e.Placement)
 	}
-	for _, a := range actions {
-		add(a.Object, fleet.KindPool, a.Pool.Key)
-	}
-	return o
-}
-
-// of returns an object's owner, or the object if it has none.
-func (o owners) of(object fleet.Ref) fleet.Ref {
-	if owner, found := o[object]; found {
-		return owner
-	}
-	return object
-}
-
-// group sorts actions by owner, and keeps their order within each.
-func (o owners) group(actions []fleet.Action) map[fleet.Ref][]*fleet.Action {
-	groups := map[fleet.Ref][]*fleet.Action{}
-	for i := range actions {
-		owner := o.of(actions[i].Object)
-		groups[owner] = append(groups[owner], &actions[i])
-	}
-	return groups
+	return owners
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -16,53 +17,70 @@ import (
 
 // planText writes a plan for people.
 type planText struct {
-	out *bufio.Writer
+	out *tabwriter.Writer
 	now time.Time
 	// all turns folding off.
 	all bool
 }
 
 func writePlanText(w io.Writer, plan fleet.Plan, input manifest.Result, all bool) error {
-	t := planText{out: bufio.NewWriter(w), now: plan.Now, all: all}
-	groups := findOwners(input.Snapshot, plan.Actions).group(plan.Actions)
+	buffer := bufio.NewWriter(w)
+	t := planText{out: tabwriter.NewWriter(buffer, 0, 0, 2, ' ', 0), now: plan.Now, all: all}
+	t.section(describeInput(input)...)
+	groups := byOwner(&input.Snapshot, plan.Actions)
 	for _, owner := range slices.SortedFunc(maps.Keys(groups), fleet.Ref.Compare) {
 		t.actions(owner, groups[owner])
 	}
 	t.holds(plan.Holds)
 	t.problems(plan.Problems)
-	if len(input.Skipped) > 0 {
-		t.line("Skipped: %s", describeSkipped(input.Skipped))
+	t.row("Plan at " + plan.Now.Format(time.RFC3339Nano) + ": " + summarize(plan) + ".")
+	if plan.WakeAt.IsZero() {
+		t.row("Ask again when an object changes.")
+	} else {
+		t.row("Ask again at " + t.when(plan.WakeAt) + ", or when an object changes.")
 	}
-	t.summary(plan)
-	return t.out.Flush()
+	return cmp.Or(t.out.Flush(), buffer.Flush())
 }
 
-// line is the only way out, so that nothing from the input reaches the terminal unescaped.
-func (t *planText) line(format string, args ...any) {
-	_, _ = t.out.WriteString(safe(strings.TrimRight(fmt.Sprintf(format, args...), " ")) + "\n") // Flush reports the error.
+// row writes cells that line up with those of the rows next to it. It is the only
+// way out, so that nothing from the input reaches the terminal unescaped.
+func (t *planText) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = safe(cell)
+	}
+	_, _ = fmt.Fprintln(t.out, strings.TrimRight(strings.Join(cells, "\t"), " \t")) // Flush reports the error.
 }
 
+func (t *planText) section(lines ...string) {
+	for _, line := range append(lines, "") {
+		t.row(line)
+	}
+}
+
+// actions shows what changes the fleet, in the plan's order, and then what only records it.
 func (t *planText) actions(owner fleet.Ref, actions []*fleet.Action) {
-	t.line("%s", label(owner, fleet.Ref{}))
-	class := func(a *fleet.Action) string {
-		return strings.TrimSpace(fmt.Sprintf("%s %s (%s)", verbOf(a.Kind).words, noun(a.Object.Kind), a.Reason.Code))
-	}
-	fold(t, actions, class, func(a *fleet.Action) {
-		v := verbOf(a.Kind)
-		what := strings.TrimSpace(label(a.Object, owner) + " " + detail(a, owner))
-		t.line("  %c %-9s %s", v.sign, v.words, what)
-		for _, note := range notes(a) {
-			t.line("%14s%s", "", note)
+	t.row(label(owner, fleet.Ref{}))
+	changes := slices.DeleteFunc(slices.Clone(actions), isRecord)
+	fold(t, changes, classOf, func(a *fleet.Action) {
+		what := cmp.Or(join(" ", label(a.Object, owner), detail(a, owner)), label(owner, fleet.Ref{}))
+		t.row("  "+verbOf(a.Kind).String(), what, a.Reason.String())
+		for _, setting := range settings(a) {
+			t.row("      " + setting)
 		}
 	})
+	records := slices.DeleteFunc(actions, func(a *fleet.Action) bool { return !isRecord(a) })
+	fold(t, records, classOf, func(a *fleet.Action) { t.row("  = " + join(": ", label(a.Object, owner), record(a))) })
+	t.row()
 }
 
 func (t *planText) holds(holds []fleet.Hold) {
 	if len(holds) == 0 {
 		return
 	}
-	t.line("Held back")
-	class := func(h fleet.Hold) string { return fmt.Sprintf("%s (%s)", verbOf(h.Wanted).words, h.Reason.Code) }
+	t.row("Held back")
+	class := func(h fleet.Hold) string {
+		return fmt.Sprintf("%s %s (%s)", verbOf(h.Wanted).word, h.Object.Kind, h.Reason.Code)
+	}
 	fold(t, holds, class, func(h fleet.Hold) {
 		what := label(h.Object, fleet.Ref{})
 		if h.Count > 0 {
@@ -71,82 +89,53 @@ func (t *planText) holds(holds []fleet.Hold) {
 		if !h.Until.IsZero() {
 			what += ", until " + t.when(h.Until)
 		}
-		t.line("  # %-9s %s", verbOf(h.Wanted).words, what)
-		t.line("%14s%s", "", h.Reason)
+		t.row("  # " + verbOf(h.Wanted).word + " " + what)
+		t.row("    " + h.Reason.String())
 	})
-}
-
-// Of more than foldAbove entries of one class, only the first foldTo are shown.
-const foldAbove, foldTo = 20, 5
-
-// fold shows the entries of one section, and counts those that would only repeat the others.
-func fold[T any](t *planText, entries []T, class func(T) string, show func(T)) {
-	total, shown := map[string]int{}, map[string]int{}
-	for _, entry := range entries {
-		total[class(entry)]++
-	}
-	for _, entry := range entries {
-		c := class(entry)
-		switch shown[c]++; {
-		case t.all || total[c] <= foldAbove || shown[c] <= foldTo:
-			show(entry)
-		case shown[c] == foldTo+1:
-			t.line("    ... and %d more like it: %s; --all lists them", total[c]-foldTo, c)
-		}
-	}
-	t.line("")
+	t.row()
 }
 
 func (t *planText) problems(problems []fleet.Problem) {
 	if len(problems) == 0 {
 		return
 	}
-	t.line("Problems")
-	for _, p := range problems {
-		parts := slices.DeleteFunc([]string{label(p.Object, fleet.Ref{}), p.Field, p.Cause}, func(s string) bool { return s == "" })
-		t.line("  ! %s", strings.Join(parts, ": "))
+	t.row("Problems")
+	class := func(p fleet.Problem) string { return join(" ", string(p.Object.Kind), p.Field) }
+	fold(t, problems, class, func(p fleet.Problem) {
+		t.row("  ! " + join(": ", label(p.Object, fleet.Ref{}), p.Field, p.Cause))
 		if p.Remedy != "" {
-			t.line("    %s", p.Remedy)
+			t.row("    " + p.Remedy)
 		}
-	}
-	t.line("")
+	})
+	t.row()
 }
 
-func (t *planText) summary(plan fleet.Plan) {
-	counts := map[fleet.ActionKind]int{}
-	for _, a := range plan.Actions {
-		counts[a.Kind]++
+// Of more than foldAbove entries of one class, only the first foldTo are shown.
+const foldAbove, foldTo = 20, 5
+
+// fold shows the entries of one section, and then counts those that would only have repeated the others.
+func fold[T any](t *planText, entries []T, class func(T) string, show func(T)) {
+	classes, total, seen := make([]string, len(entries)), map[string]int{}, map[string]int{}
+	for i, entry := range entries {
+		classes[i] = class(entry)
+		total[classes[i]]++
 	}
-	text := "no changes"
-	if creates, deletes := counts[fleet.Create], counts[fleet.Delete]; len(plan.Actions) > 0 {
-		text = fmt.Sprintf("%d to create, %d to delete, %s", creates, deletes, plural(len(plan.Actions)-creates-deletes, "update"))
+	var folded []string
+	for i, entry := range entries {
+		c := classes[i]
+		switch seen[c]++; {
+		case t.all || total[c] <= foldAbove || seen[c] <= foldTo:
+			show(entry)
+		case seen[c] == foldTo+1:
+			folded = append(folded, c)
+		}
 	}
-	if len(plan.Holds) > 0 {
-		text += "; " + plural(len(plan.Holds), "hold")
-	}
-	if len(plan.Problems) > 0 {
-		text += "; " + plural(len(plan.Problems), "problem")
-	}
-	t.line("Plan at %s: %s.", plan.Now.Format(time.RFC3339Nano), text)
-	if plan.WakeAt.IsZero() {
-		t.line("Ask again when an object changes.")
-	} else {
-		t.line("Ask again at %s, or when an object changes.", t.when(plan.WakeAt))
+	for _, c := range folded {
+		t.row(fmt.Sprintf("    ... and %d more: %s; --all lists them", total[c]-foldTo, c))
 	}
 }
 
 func (t *planText) when(at time.Time) string {
 	wait := strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(at.Sub(t.now).Round(time.Second).String())
 	return fmt.Sprintf("%s (in %s)", at.UTC().Format(time.RFC3339Nano), wait)
-}
-
-// describeSkipped returns text such as "2 Secret, 1 Deployment.apps", the commonest first.
-func describeSkipped(skipped map[string]int) string {
-	kinds := slices.SortedFunc(maps.Keys(skipped), func(a, b string) int {
-		return cmp.Or(cmp.Compare(skipped[b], skipped[a]), cmp.Compare(a, b))
-	})
-	for i, kind := range kinds {
-		kinds[i] = fmt.Sprintf("%d %s", skipped[kind], kind)
-	}
-	return strings.Join(kinds, ", ")
 }

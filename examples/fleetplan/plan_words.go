@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,31 +10,51 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
+// sign marks what an action does to the fleet.
+type sign string
+
+const (
+	signCreate sign = "+"
+	signChange sign = "~"
+	signDelete sign = "-"
+	// signRecord is for an action that only notes how things stand.
+	signRecord sign = "="
+)
+
 // verb is how the text form shows a kind of action.
 type verb struct {
-	sign  rune
-	words string
+	sign sign
+	word string
 }
 
-var verbs = map[fleet.ActionKind]verb{
-	fleet.Create:       {'+', "create"},
-	fleet.Delete:       {'-', "delete"},
-	fleet.Assign:       {'~', "assign"},
-	fleet.Unassign:     {'~', "unassign"},
-	fleet.Bind:         {'~', "bind"},
-	fleet.Release:      {'~', "release"},
-	fleet.Finalize:     {'~', "finalize"},
-	fleet.SetPower:     {'~', "power"},
-	fleet.SetSize:      {'~', "size"},
-	fleet.Configure:    {'~', "configure"},
-	fleet.SetCounts:    {'=', "counts"},
-	fleet.SetCondition: {'=', "condition"},
-	fleet.Remember:     {'=', "remember"},
+func (v verb) String() string { return string(v.sign) + " " + v.word }
+
+func verbOf(kind fleet.ActionKind) verb {
+	word := strings.ToLower(strings.TrimPrefix(string(kind), "Set"))
+	switch kind {
+	case fleet.Create:
+		return verb{signCreate, word}
+	case fleet.Delete:
+		return verb{signDelete, word}
+	case fleet.SetCounts, fleet.SetCondition, fleet.Remember:
+		return verb{signRecord, word}
+	default:
+		return verb{signChange, word}
+	}
 }
 
-func verbOf(kind fleet.ActionKind) verb { return cmp.Or(verbs[kind], verb{'~', string(kind)}) }
+func isRecord(a *fleet.Action) bool { return verbOf(a.Kind).sign == signRecord }
 
-func noun(kind fleet.Kind) string { return strings.ToLower(string(kind)) }
+// classOf is the same for actions that differ only in their names and numbers.
+func classOf(a *fleet.Action) string {
+	return fmt.Sprintf("%s %s (%s)", verbOf(a.Kind).word, a.Object.Kind,
+		join(", ", cmp.Or(a.Condition.Reason, string(a.Reason.Code)), string(a.Power)))
+}
+
+// join leaves empty parts out.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
 
 // label names an object under the heading of an owner, which may be zero. It leaves
 // out what the heading says, and a namespace that only repeats the name.
@@ -49,7 +70,7 @@ func label(object, owner fleet.Ref) string {
 	return string(object.Kind) + " " + object.Key.String()
 }
 
-// detail says what an action writes, after the name of its object.
+// detail says what a change writes, after the name of its object.
 func detail(a *fleet.Action, owner fleet.Ref) string {
 	switch a.Kind {
 	case fleet.Create:
@@ -69,15 +90,24 @@ func detail(a *fleet.Action, owner fleet.Ref) string {
 	}
 }
 
-// notes are the lines below an action: why, and what did not fit its own line.
-func notes(a *fleet.Action) []string {
-	var lines []string
-	switch {
-	case a.Condition.Message != "":
-		lines = append(lines, a.Condition.Message)
-	case a.Reason.Code != fleet.ReasonObserved || a.Reason.Subject != "":
-		lines = append(lines, a.Reason.String())
+// record says what a record writes, and why.
+func record(a *fleet.Action) string {
+	switch a.Kind {
+	case fleet.SetCounts:
+		return fmt.Sprintf("counts: %d in stock, %d on standby, %d ready", a.Counts.Size, a.Counts.Standby, a.Counts.Ready)
+	case fleet.Remember:
+		return "memory written: " + a.Reason.String()
 	}
+	if a.Reason.Code == fleet.ReasonObserved {
+		return join(": ", a.Detail(), cmp.Or(a.Condition.Message, a.Reason.Subject))
+	}
+	// A condition's message leaves out the numbers that keep changing, and the reason has them.
+	return join(": ", a.Detail(), a.Reason.String())
+}
+
+// settings lists what an action sets and removes, a line each.
+func settings(a *fleet.Action) []string {
+	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(a.Set)) {
 		lines = append(lines, "+ "+name+" = "+a.Set[name])
 	}

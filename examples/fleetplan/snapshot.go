@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/fleetplan/fleetplan/fleet/manifest"
@@ -34,7 +32,7 @@ it holds names, numbers, times and conditions, and no credentials.`,
 			cmd.PrintErrln("problem:", safe(problem.String()))
 		}
 		if len(input.Skipped) > 0 {
-			cmd.PrintErrln(safe(fmt.Sprint("Skipped: ", describeSkipped(input.Skipped))))
+			cmd.PrintErrln(safe(describeSkipped(input.Skipped)))
 		}
 		if *output == formatJSON {
 			return manifest.WriteJSON(cmd.OutOrStdout(), input.Snapshot)

@@ -5,7 +5,7 @@
 # The pool keeps two clusters in stock, one of them running, and may have four in all.
 apiVersion: hive.openshift.io/v1
 kind: ClusterPool
-metadata: {name: ci, namespace: builds}
+metadata: {name: dev, namespace: builds}
 spec:
   size: 2
   runningCount: 1
@@ -23,18 +23,18 @@ status:
 # The stock: one cluster runs, and one sleeps.
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
-metadata: {name: ci-birch, namespace: ci-birch, creationTimestamp: "2025-01-06T06:00:00Z"}
+metadata: {name: dev-birch, namespace: dev-birch, creationTimestamp: "2025-01-06T06:00:00Z"}
 spec:
-  clusterPoolRef: {namespace: builds, poolName: ci}
+  clusterPoolRef: {namespace: builds, poolName: dev}
   installed: true
   powerState: Running
 status: {powerState: Running}
 ---
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
-metadata: {name: ci-cedar, namespace: ci-cedar, creationTimestamp: "2025-01-06T07:00:00Z"}
+metadata: {name: dev-cedar, namespace: dev-cedar, creationTimestamp: "2025-01-06T07:00:00Z"}
 spec:
-  clusterPoolRef: {namespace: builds, poolName: ci}
+  clusterPoolRef: {namespace: builds, poolName: dev}
   installed: true
   powerState: Hibernating
 status: {powerState: Hibernating}
@@ -42,9 +42,9 @@ status: {powerState: Hibernating}
 # The nightly build has held its cluster for more than the four hours that it may.
 apiVersion: hive.openshift.io/v1
 kind: ClusterDeployment
-metadata: {name: ci-alder, namespace: ci-alder, creationTimestamp: "2025-01-05T22:00:00Z"}
+metadata: {name: dev-alder, namespace: dev-alder, creationTimestamp: "2025-01-05T22:00:00Z"}
 spec:
-  clusterPoolRef: {namespace: builds, poolName: ci, claimName: nightly}
+  clusterPoolRef: {namespace: builds, poolName: dev, claimName: nightly}
   installed: true
   powerState: Running
 status: {powerState: Running}
@@ -52,7 +52,7 @@ status: {powerState: Running}
 apiVersion: hive.openshift.io/v1
 kind: ClusterClaim
 metadata: {name: nightly, namespace: builds, creationTimestamp: "2025-01-06T07:00:00Z"}
-spec: {clusterPoolName: ci, namespace: ci-alder}
+spec: {clusterPoolName: dev, namespace: dev-alder}
 status:
   conditions:
   - {type: Pending, status: "False", reason: ClusterClaimed, lastTransitionTime: "2025-01-06T07:00:00Z"}
@@ -61,4 +61,4 @@ status:
 apiVersion: hive.openshift.io/v1
 kind: ClusterClaim
 metadata: {name: pr-42, namespace: builds}
-spec: {clusterPoolName: ci}
+spec: {clusterPoolName: dev}

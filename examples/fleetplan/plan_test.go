@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/yamljson"
+)
+
+const atNoon = "--now=2030-01-07T12:00:00Z"
+
+var planInputs = []string{"example/hive.yaml", "testdata/sizing.yaml", "testdata/disruption.yaml", "testdata/problems.yaml"}
+
+func TestPlanAsText(t *testing.T) {
+	for _, path := range planInputs {
+		golden(t, strings.TrimSuffix(filepath.Base(path), ".yaml")+".plan.txt", outputOf(t, "", "plan", atNoon, path))
+	}
+}
+
+func TestPlanAsData(t *testing.T) {
+	for _, path := range planInputs {
+		asJSON := outputOf(t, "", "plan", atNoon, "-o", "json", path)
+		var plan fleet.Plan
+		require.NoError(t, json.Unmarshal([]byte(asJSON), &plan))
+		assert.NotEmpty(t, plan.Actions)
+
+		asYAML, err := yamljson.ToJSON(outputOf(t, "", "plan", atNoon, "-o", "yaml", path))
+		require.NoError(t, err)
+		assert.JSONEq(t, asJSON, string(asYAML))
+	}
+}
+
+func TestEmptyPlanHasItsLists(t *testing.T) {
+	assert.JSONEq(t, `{"now": "2030-01-07T12:00:00Z", "actions": [], "holds": [], "problems": [], "skipped": {"Secret": 1}}`,
+		outputOf(t, "{apiVersion: v1, kind: Secret}", "plan", atNoon, "-o", "json", "-"))
+}
+
+func TestTheFlagBeatsTheFileAndTheFileTheClock(t *testing.T) {
+	now := func(file string, flags ...string) time.Time {
+		return gjson.Get(outputOf(t, file, append([]string{"plan", "-o", "json", "-"}, flags...)...), "now").Time()
+	}
+	const dated = "{formatVersion: 1, now: 2020-01-07T12:00:00Z}"
+	assert.Equal(t, 2030, now(dated, atNoon).Year())
+	assert.Equal(t, 2020, now(dated).Year())
+	assert.WithinDuration(t, time.Now(), now("formatVersion: 1"), time.Hour)
+}
+
+func TestAllUnfolds(t *testing.T) {
+	assert.Equal(t, 25, strings.Count(outputOf(t, "", "plan", atNoon, "--all", "testdata/problems.yaml"), "+ create"))
+
+	file := "formatVersion: 1\npools:\n"
+	for i := range foldAbove + 1 {
+		file += fmt.Sprintf("- {name: p%d, size: many}\n", i)
+	}
+	assert.Equal(t, foldTo, strings.Count(outputOf(t, file, "plan", "-"), "! Pool"))
+	assert.Equal(t, foldAbove+1, strings.Count(outputOf(t, file, "plan", "--all", "-"), "! Pool"))
+}
+
+func TestDumpPlansWithoutProblems(t *testing.T) {
+	plan := gjson.Parse(outputOf(t, string(dump(100_000)), "plan", atNoon, "-o", "json", "-"))
+	assert.NotEmpty(t, plan.Get("actions").Array())
+	assert.Empty(t, plan.Get("problems").Array())
+}
