@@ -14,9 +14,11 @@ type owners struct {
 }
 
 type owner struct {
-	ref   fleet.Ref
-	till  ledger.Till
-	tally ledger.Tally
+	ref fleet.Ref
+	// invalid says that nothing else is known of it.
+	invalid bool
+	till    ledger.Till
+	tally   ledger.Tally
 }
 
 type member struct {
@@ -26,7 +28,7 @@ type member struct {
 	health   ledger.Health
 }
 
-// newOwners leaves out the owners that are invalid or out of scope.
+// newOwners leaves out the owners that are out of scope.
 func newOwners(d *draft.Draft) *owners {
 	all := &owners{byRef: make(map[fleet.Ref]*owner), members: make(map[fleet.Ref]member)}
 	addOwners(all, d, fleet.KindPool, d.Pools, func(p *fleet.Pool) (ledger.Tally, fleet.Memory, bool) {
@@ -61,7 +63,11 @@ func addOwners[T any, P roster.Pointer[T]](all *owners, d *draft.Draft, kind fle
 	book, objects := ledger.Open(d, kind), roster.Of[T, P](list)
 	for i := range list {
 		object := P(&list[i])
-		if tally, stored, valid := read(object); valid && objects.Faults(i) == nil && d.InScope(object.Ref()) {
+		switch tally, stored, valid := read(object); {
+		case !d.InScope(object.Ref()):
+		case !valid || objects.Faults(i) != nil:
+			all.byRef[object.Ref()] = &owner{ref: object.Ref(), invalid: true}
+		default:
 			all.byRef[object.Ref()] = &owner{ref: object.Ref(), till: book.Till(d, object, stored), tally: tally}
 		}
 	}
@@ -72,7 +78,7 @@ func addMembers[T any, P roster.Pointer[T]](all *owners, list []T, read func(obj
 	for i := range list {
 		sound := objects.Faults(i) == nil
 		m := read(&list[i], sound)
-		if m.sound = sound; m.owner.Name != "" {
+		if m.sound = sound; m.owner.Name != "" || !sound {
 			all.members[P(&list[i]).Ref()] = m
 		}
 		if o := all.byRef[m.owner]; o != nil {
@@ -97,6 +103,8 @@ func (all *owners) disrupt(d *draft.Draft, object fleet.Ref, why fleet.Disruptio
 		return nil, true
 	case o == nil:
 		hold.Reason = fleet.Reason{Code: fleet.ReasonOwnerUnknown, Subject: m.owner.String()}
+	case o.invalid:
+		hold.Reason = fleet.Reason{Code: fleet.ReasonInvalid, Subject: m.owner.String()}
 	case !o.till.Fits(req, o.tally):
 		v := o.till.Verdict(req, o.tally)
 		hold.Reason, hold.Until = v.Reason, v.Until

@@ -12,7 +12,7 @@ import (
 
 // Plan gives each unfinished eviction its verdict, or holds it. It is a [fleet.Planner].
 func Plan(s fleet.Snapshot) fleet.Plan {
-	if len(s.Placements)+len(s.Bindings)+len(s.Evictions)+len(s.Budgets) == 0 {
+	if len(s.Placements)+len(s.Bindings)+len(s.Evictions) == 0 && !ledger.Concerns(s.Budgets, fleet.KindPlacement) {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, decide)

@@ -52,22 +52,29 @@ func byLapse(a, b candidate) int {
 type round struct {
 	*group
 	till    ledger.Till
-	deletes []fleet.Action
+	deletes []deletion
 }
 
-func (g *group) disrupt(d *draft.Draft, till ledger.Till) {
-	r := round{group: g, till: till}
+// deletion is far smaller than the action that it becomes.
+type deletion struct {
+	node *fleet.Node
+	why  fleet.Reason
+}
+
+// choose writes nothing yet, because what it spends of a rate is remembered before the first delete.
+func (r *round) choose(d *draft.Draft) {
 	r.setAsideInFlight(d)
 	slices.SortFunc(r.due, byLapse)
 	r.takeForced(d.Now)
 	r.takeExpired(d.Now)
 	r.takeEmpty(d.Now)
+}
 
+func (r *round) write(d *draft.Draft) {
 	remembered := r.till.Remember(d)
-	for _, a := range r.deletes {
-		d.Add(a, remembered)
+	for _, del := range r.deletes {
+		d.Add(fleet.NewAction(fleet.Delete, del.node, del.why), remembered)
 	}
-	r.holdTheRest(d)
 }
 
 // setAsideInFlight keeps a node that cannot be written to from using up room.
@@ -116,7 +123,7 @@ func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
 	c.taken = true
 	r.till.Spend(why)
 	r.tally.Delete(ledger.OfNode(c.node, true))
-	r.deletes = append(r.deletes, fleet.NewAction(fleet.Delete, c.node, reason))
+	r.deletes = append(r.deletes, deletion{c.node, reason})
 }
 
 // holdTheRest makes one hold for each budget that keeps nodes back. A node that

@@ -12,7 +12,7 @@ import (
 
 // Plan deletes the nodes that are due and have room, and holds the others. It is a [fleet.Planner].
 func Plan(s fleet.Snapshot) fleet.Plan {
-	if len(s.NodePools)+len(s.Nodes)+len(s.Budgets) == 0 {
+	if len(s.NodePools)+len(s.Nodes) == 0 && !ledger.Concerns(s.Budgets, fleet.KindNodePool) {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, decide)
@@ -21,13 +21,23 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 func decide(d *draft.Draft) {
 	book := ledger.Open(d, fleet.KindNodePool)
 	groups := survey(d)
-	for _, g := range groups {
-		g.reportUnknownWorkload(d)
+	var rounds []round
+	for i := range groups {
+		g := &groups[i]
+		if g.reportUnknownWorkload(d); len(g.due) > 0 {
+			rounds = append(rounds, round{group: g, till: book.Till(d, g.pool, g.pool.Memory)})
+		}
 	}
-	groups = slices.DeleteFunc(groups, func(g group) bool { return len(g.due) == 0 })
-	slices.SortFunc(groups, func(a, b group) int { return a.pool.Key().Compare(b.pool.Key()) })
-	for _, g := range groups {
-		g.disrupt(d, book.Till(d, g.pool, g.pool.Memory))
+	slices.SortFunc(rounds, func(a, b round) int { return a.pool.Key().Compare(b.pool.Key()) })
+	deletes := 0
+	for i := range rounds {
+		rounds[i].choose(d)
+		deletes += len(rounds[i].deletes)
+	}
+	d.Reserve(deletes)
+	for i := range rounds {
+		rounds[i].write(d)
+		rounds[i].holdTheRest(d)
 	}
 }
 

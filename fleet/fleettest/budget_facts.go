@@ -55,13 +55,23 @@ func validBudget(s fleet.Snapshot, b *fleet.Budget) bool {
 	case outOfRange(b.MinAvailable), outOfRange(b.MaxUnavailable),
 		b.MinAvailable != nil && b.MaxUnavailable != nil,
 		b.Rate != nil && (b.Rate.Count < 0 || b.Rate.Per <= 0),
-		slices.Contains(b.Reasons, ""),
+		slices.ContainsFunc(b.Reasons, misspelt),
 		b.Unhealthy != "" && b.Unhealthy != fleet.IfHealthyBudget && b.Unhealthy != fleet.AlwaysAllow,
 		slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool { return !hasMembers(guard.Kind) || guard.Name == "" }),
 		slices.ContainsFunc(b.During, unreadableWindow), slices.ContainsFunc(b.Except, unreadableWindow):
 		return false
 	}
 	return readable(s.Budgets, b)
+}
+
+func misspelt(why fleet.Disruption) bool {
+	return why == "" || slices.ContainsFunc(disruptions(), func(known fleet.Disruption) bool {
+		return why != known && strings.EqualFold(string(why), string(known))
+	})
+}
+
+func disruptions() []fleet.Disruption {
+	return []fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted}
 }
 
 func unreadableWindow(w fleet.Window) bool {

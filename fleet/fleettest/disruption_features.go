@@ -162,7 +162,7 @@ func drawBudget(t *rapid.T) fleet.Budget {
 		b = fleet.Budget{MinAvailable: &amount}
 	}
 	if quarter(t, "hasReasons") {
-		b.Reasons = []fleet.Disruption{oneOf(t, "reason", fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted)}
+		b.Reasons = []fleet.Disruption{oneOf(t, "reason", disruptions()...)}
 	}
 	if quarter(t, "hasPolicy") {
 		b.Unhealthy = oneOf(t, "policy", fleet.IfHealthyBudget, fleet.AlwaysAllow)
@@ -194,22 +194,18 @@ func Rates(t *rapid.T, s *fleet.Snapshot) {
 	}
 }
 
-// BadBudgets is a [Feature]: some of the budgets made so far have a setting that is
-// out of range or unreadable, or do not say what they guard.
-func BadBudgets(t *rapid.T, s *fleet.Snapshot) {
-	for b := range each(s.Budgets) {
-		if half(t, "spoilt") {
-			oneOf(t, "setting",
-				func() { b.MinAvailable, b.MaxUnavailable = &fleet.Amount{Value: -1}, nil },
-				func() { b.MinAvailable, b.MaxUnavailable = &fleet.Amount{}, &fleet.Amount{Value: 9} },
-				func() { b.Rate = &fleet.Rate{Count: 9} },
-				func() { b.Reasons = []fleet.Disruption{""} },
-				func() { b.Unhealthy = "Sometimes" },
-				func() { b.During = []fleet.Window{{Cron: "TZ=UTC", Duration: time.Hour}} },
-				func() { b.Except = []fleet.Window{{Cron: "* * * * *"}} },
-				func() { b.Guards = []fleet.Ref{{Kind: fleet.KindNode, Key: b.Key()}} },
-				func() { b.Guards, b.Invalid = nil, []fleet.Fault{unreadable} },
-			)()
-		}
-	}
+// spoilBudget gives a budget a setting that is out of range or unreadable, or hides what it guards.
+func spoilBudget(t *rapid.T, b *fleet.Budget) {
+	oneOf(t, "setting",
+		func() { b.MaxUnavailable = &fleet.Amount{Value: 101, Percent: true} },
+		func() { b.MinAvailable, b.MaxUnavailable = &fleet.Amount{Value: -1}, nil },
+		func() { b.MinAvailable, b.MaxUnavailable = &fleet.Amount{}, &fleet.Amount{Value: 9} },
+		func() { b.Rate = &fleet.Rate{Count: 9} },
+		func() { b.Reasons = []fleet.Disruption{oneOf[fleet.Disruption](t, "reason", "", "expired")} },
+		func() { b.Unhealthy = "Sometimes" },
+		func() { b.During = []fleet.Window{{Cron: "TZ=UTC", Duration: time.Hour}} },
+		func() { b.Except = []fleet.Window{{Cron: "* * * * *"}} },
+		func() { b.Guards = []fleet.Ref{{Kind: fleet.KindNode, Key: b.Key()}} },
+		func() { b.Guards, b.Invalid = nil, []fleet.Fault{unreadable} },
+	)()
 }

@@ -25,10 +25,21 @@ type Book struct {
 	stray *rule
 }
 
+// Concerns reports whether any of the budgets guards, or may be meant to guard, an
+// owner of one kind. It allocates nothing.
+func Concerns(budgets []fleet.Budget, kind fleet.Kind) bool {
+	for i := range budgets {
+		if b := &budgets[i]; guardsUnknown(b, kind) || slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool { return guard.Kind == kind }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Open reads the budgets that guard the owners of one kind in scope, and reports
 // their problems, whether or not those owners exist or have members.
 func Open(d *draft.Draft, kind fleet.Kind) Book {
-	if len(d.Budgets) == 0 {
+	if !Concerns(d.Budgets, kind) {
 		return Book{}
 	}
 	book := Book{now: d.Now, byOwner: make(map[fleet.Key][]*rule)}

@@ -41,12 +41,12 @@ func (r *rule) atOnce(health Health, t Tally) limit {
 	switch {
 	case r.invalid:
 		return limit{code: fleet.ReasonInvalid}
-	case !r.measures(t):
-		return limit{code: fleet.ReasonUnmeasurable}
-	case health == UnavailableBinding && r.excuses(t):
+	case health == UnavailableBinding && r.measures(t) && r.excuses(t):
 		return limit{room: Unlimited}
 	case r.pauses():
 		return limit{code: fleet.ReasonPaused}
+	case !r.measures(t):
+		return limit{code: fleet.ReasonUnmeasurable}
 	case r.MaxUnavailable != nil:
 		return r.ceiling(health, t)
 	case r.MinAvailable != nil && health != Cure:

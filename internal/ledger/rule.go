@@ -3,6 +3,7 @@ package ledger
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -33,6 +34,7 @@ func newRule(b *fleet.Budget, common []fleet.Fault, now time.Time) rule {
 	r := rule{Budget: b, faults: common}
 	if len(common) == 0 {
 		r.checkLimits()
+		r.checkReasons()
 		r.checkGuards()
 		r.during = r.parseWindows("during", b.During)
 		r.except = r.parseWindows("except", b.Except)
@@ -57,9 +59,6 @@ func (r *rule) checkLimits() {
 			r.faults.Fail("rate.per", fmt.Sprintf("%s is not above zero", r.Rate.Per), "use a period such as 1h")
 		}
 	}
-	if slices.Contains(r.Reasons, "") {
-		r.faults.Fail("reasons", "has an empty entry", "name a disruption, such as Expired")
-	}
 	if r.Unhealthy != "" && r.Unhealthy != fleet.IfHealthyBudget && r.Unhealthy != fleet.AlwaysAllow {
 		r.faults.Fail("unhealthy", fmt.Sprintf("%.40q is not a policy", r.Unhealthy), "use IfHealthyBudget or AlwaysAllow, or leave it out")
 	}
@@ -71,6 +70,21 @@ func CheckAmount(field string, a *fleet.Amount) (c roster.Check) {
 		c.Fail(field, a.String()+" is out of range", "use 0 or more, or 0% to 100%")
 	}
 	return c
+}
+
+// checkReasons lets callers name disruptions of their own, but not one that differs
+// from ours only in case: that slip would switch the budget off.
+func (r *rule) checkReasons() {
+	for _, why := range r.Reasons {
+		if why == "" {
+			r.faults.Fail("reasons", "has an empty entry", "name a disruption, such as Expired")
+		}
+		for _, known := range ownDisruptions() {
+			if why != known && strings.EqualFold(string(why), string(known)) {
+				r.faults.Fail("reasons", fmt.Sprintf("%q is not a disruption", why), "write "+string(known))
+			}
+		}
+	}
 }
 
 func (r *rule) checkGuards() {

@@ -31,10 +31,15 @@ type entry struct {
 	tag           int64
 }
 
+// ownDisruptions lists those of this module's planners, each at the position of its tag.
+func ownDisruptions() [4]fleet.Disruption {
+	return [...]fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted}
+}
+
 // tagOf is the number under which a disruption is remembered. It must never
 // change. Callers' own disruptions may share one, and then count against each other.
 func tagOf(why fleet.Disruption) int64 {
-	known := [...]fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted}
+	known := ownDisruptions()
 	if i := slices.Index(known[:], why); i >= 0 {
 		return int64(i)
 	}
@@ -73,6 +78,18 @@ func (h history) numbers() []int64 {
 
 // end is the instant from which an entry no longer counts against a rate.
 func (e entry) end(per time.Duration) time.Time { return time.Unix(e.second, 0).UTC().Add(per) }
+
+// narrow returns what the rule's rate leaves at t of its limit at once, and when the rate next gives more.
+func (h history) narrow(atOnce limit, r *rule, t time.Time) (l limit, grows time.Time) {
+	if atOnce.room == 0 || r.Rate == nil {
+		return atOnce, time.Time{}
+	}
+	count, edge := h.counted(r, t)
+	if room := max(r.Rate.Count-count, 0); room < atOnce.room {
+		return limit{room: room, code: fleet.ReasonRate, have: count, want: r.Rate.Count}, edge
+	}
+	return atOnce, time.Time{}
+}
 
 // counted returns how many disruptions count against the rule's rate at t, and
 // when the first of them stops counting.

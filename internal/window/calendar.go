@@ -43,11 +43,11 @@ func (c *calendar) someDayExists() bool {
 }
 
 // combine is cron's rule for its two day fields: if both are restricted, either may match.
-func (c *calendar) combine(day, weekday bool) bool {
+func (c *calendar) combine(date, weekday bool) bool {
 	if (c.days|c.weekdays)&star != 0 {
-		return day && weekday
+		return date && weekday
 	}
-	return day || weekday
+	return date || weekday
 }
 
 // weekly reports whether every week is like the last.
@@ -57,14 +57,14 @@ func (c *calendar) weekly() bool { return c.days&star != 0 && c.months == everyM
 func (c *calendar) next(wall int64) int64 {
 	t := time.Unix(wall+59, 0).UTC() // the seconds are dropped, so this rounds up
 	for {
-		year, month, day := t.Date()
+		year, month, date := t.Date()
 		if !has(c.months, int(month)) {
 			t = time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC)
 			continue
 		}
 		hour, minute, second := t.Clock()
 		midnight := t.Unix() - int64(hour*3600+minute*60+second)
-		if c.combine(has(c.days, day), has(c.weekdays, int(t.Weekday()))) {
+		if c.combine(has(c.days, date), has(c.weekdays, int(t.Weekday()))) {
 			if hour, minute = c.timeFrom(hour, minute); hour < 24 {
 				return midnight + int64(hour*3600+minute*60)
 			}

@@ -3,40 +3,66 @@ package window
 import "time"
 
 const (
-	week = 7 * 24 * time.Hour
+	day  = 24 * time.Hour
+	week = 7 * day
+	// clockCycle has every change of a zone's clocks, and the weeks between them.
+	clockCycle = 400 * day
 	// longestCycle is the longest wait for a 29 February, and so for any firing.
-	longestCycle = 8 * 366 * 24 * time.Hour
+	longestCycle = 8 * 366 * day
 	// maxSteps bounds the cost of a search. It covers a week minute by minute.
 	maxSteps = 10_100
 )
 
-// Period returns how far from t to look before concluding that the window will do nothing new.
-func (w *Window) Period(t time.Time) time.Duration {
-	if _, end := w.offsetAt(t.Add(-w.duration).Unix()); end == forever && w.calendar.weekly() {
-		return week
+// Period returns how far to look before concluding that the window will do nothing new.
+func (w *Window) Period() time.Duration {
+	if w.calendar.weekly() {
+		return clockCycle
 	}
 	return longestCycle
 }
 
-// Search walks from t to the first instant at which probe finds what it looks
-// for. Otherwise probe names the next instant worth trying, or zero for none.
+// Steady returns an instant before which each of the window's weeks, from t on, is
+// like the last. It is zero if they always are, and may be before t.
+func (w *Window) Steady(t time.Time) time.Time {
+	if !w.calendar.weekly() {
+		_, edge := w.Step(t)
+		return edge
+	}
+	if _, end := w.offsetAt(t.Add(-w.duration).Unix()); end != forever {
+		return time.Unix(end, 0).UTC()
+	}
+	return time.Time{}
+}
+
+// Quarry is what a [Search] looks for.
+type Quarry interface {
+	// Probe reports whether it is found at t, and otherwise names the next instant
+	// worth trying, or zero for none. Each call has a later t than the last.
+	Probe(t time.Time) (found bool, next time.Time)
+	// Steady is [Window.Steady] for all that Probe depends on.
+	Steady(t time.Time) time.Time
+}
+
+// Search walks from t to the first instant at which the quarry is found. After a
+// week without it, it leaps over the weeks that are the same.
 //
 // The result is zero if nothing is found up to the horizon. After about ten
 // thousand steps it is the instant reached, before which nothing is to be found:
 // a caller that wakes then carries the search on.
-func Search(t, horizon time.Time, probe func(time.Time) (found bool, next time.Time)) time.Time {
-	for range maxSteps {
-		if t.IsZero() {
-			break
-		}
-		found, next := probe(t)
+func Search(t, horizon time.Time, q Quarry) time.Time {
+	since := t
+	for steps := 0; steps < maxSteps && !t.IsZero(); steps++ {
+		found, next := q.Probe(t)
 		if found {
 			break
 		}
 		if t.After(horizon) {
 			return time.Time{}
 		}
-		t = next
+		if t = next; t.Sub(since) >= week {
+			t = Later(t, q.Steady(since))
+			since = t
+		}
 	}
 	return t
 }

@@ -68,19 +68,6 @@ func parseCron(text string) (*cron.SpecSchedule, error) {
 // Fires reports whether the schedule names a time that exists, as 30 February does not.
 func (w *Window) Fires() bool { return w.calendar.fires }
 
-// At reports whether the window is open at t, and when that changes: zero for
-// never. The limits of [Search] apply.
-func (w *Window) At(t time.Time) (open bool, changes time.Time) {
-	open, edge := w.Step(t)
-	if !open {
-		return false, edge
-	}
-	return true, Search(edge, t.Add(w.Period(t)), func(t time.Time) (bool, time.Time) {
-		open, edge := w.Step(t)
-		return !open, edge
-	})
-}
-
 // Step reports whether the window is open at t, and an instant after t before
 // which that does not change, or zero if it never does. An open window may stay
 // open at that edge, if it fires again by then.

@@ -1,0 +1,16 @@
+//go:build verify
+
+package expiry_test
+
+import (
+	"testing"
+
+	"github.com/fleetplan/fleetplan/internal/seeded"
+)
+
+func TestVerifyOnManyMoreCases(t *testing.T) {
+	seeded.Checks(t, 3000)
+	t.Run("Promises", TestPromises)
+	t.Run("SafeOnOldData", TestSafeOnOldData)
+	t.Run("FaultyHistories", TestFaultyHistories)
+}
