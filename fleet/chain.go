@@ -18,31 +18,38 @@ func Chain(planners ...Planner) Planner {
 	return func(s Snapshot) Plan {
 		all := Plan{Now: s.Now}
 		var unseen []Action
+		parts := make([][]Action, 0, 8)
 		for _, planner := range planners {
-			s = Apply(s, unseen)
+			if len(unseen) > 0 {
+				s = Apply(s, unseen)
+			}
 			next := planner(s)
-			all.Actions = appendShifted(all.Actions, next.Actions)
+			if unseen = next.Actions; len(unseen) > 0 {
+				parts = append(parts, unseen)
+			}
 			all.Holds = appendNew(all.Holds, next.Holds, Hold.identity)
 			all.Problems = appendNew(all.Problems, next.Problems, Problem.identity)
 			all.Wake(next.WakeAt)
-			unseen = next.Actions
 		}
+		all.Actions = joinActions(parts)
 		return all
 	}
 }
 
-// appendShifted keeps After pointing at the same actions in the longer list.
-func appendShifted(earlier, later []Action) []Action {
-	shift := len(earlier)
-	if shift == 0 {
-		return slices.Clip(later)
+// joinActions keeps After pointing at the same actions in the longer list.
+func joinActions(parts [][]Action) []Action {
+	if len(parts) == 1 {
+		return slices.Clip(parts[0])
 	}
-	all := append(earlier, later...)
-	for i := shift; i < len(all); i++ {
-		all[i].After = slices.Clone(all[i].After)
-		for j := range all[i].After {
-			all[i].After[j] += shift
+	all, shift := slices.Concat(parts...), 0
+	for _, part := range parts {
+		for i := shift; shift > 0 && i < shift+len(part); i++ {
+			all[i].After = slices.Clone(all[i].After)
+			for j := range all[i].After {
+				all[i].After[j] += shift
+			}
 		}
+		shift += len(part)
 	}
 	return all
 }

@@ -22,7 +22,11 @@ var ErrRefused = errors.New("write refused")
 // sent lists the writes that happened or may have. Add them to
 // [Snapshot.Pending] for the next plan, also when err is not nil.
 func Execute(plan Plan, write func(Action) (Revision, error)) (sent []Pending, err error) {
+	if len(plan.Actions) == 0 {
+		return nil, nil
+	}
 	var failures []error
+	sent = make([]Pending, 0, len(plan.Actions))
 	succeeded := make([]bool, len(plan.Actions))
 	trails := make(map[Ref]trail)
 	for i, a := range plan.Actions {

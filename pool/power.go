@@ -84,10 +84,10 @@ func (k *keeper) line() []*stock.Cluster {
 }
 
 func (k *keeper) byPlaceInLine(a, b *stock.Cluster) int {
-	switch first, second := k.awaited[a], k.awaited[b]; {
-	case first == second:
+	switch {
+	case len(k.awaited) == 0 || k.awaited[a] == k.awaited[b]:
 		return stock.ByAge(a, b)
-	case first:
+	case k.awaited[a]:
 		return -1
 	default:
 		return 1
@@ -127,17 +127,14 @@ func (k *keeper) writePower(switches []powerSwitch) {
 
 // wakeForResumes wakes when a cluster that is set to run, as the plan leaves it, would count as broken.
 func (k *keeper) wakeForResumes(switches []powerSwitch) {
-	if k.pool.ResumeTimeout == 0 {
+	if len(k.pool.Resuming) == 0 {
 		return
 	}
-	var switched map[*stock.Cluster]fleet.Power
-	if len(switches) > 0 {
-		switched = make(map[*stock.Cluster]fleet.Power, len(switches))
-		for _, s := range switches {
-			switched[s.cluster] = s.to
-		}
+	switched := make(map[*stock.Cluster]fleet.Power, len(switches))
+	for _, s := range switches {
+		switched[s.cluster] = s.to
 	}
-	for _, c := range k.pool.Members {
+	for _, c := range k.pool.Resuming {
 		if !c.Class.Installed() {
 			continue
 		}

@@ -12,8 +12,7 @@ import (
 // runSleepTimers hibernates the clusters that have run for as long as they may.
 func (p *planner) runSleepTimers() {
 	var due []*stock.Cluster
-	for i := range p.survey.Clusters {
-		c := &p.survey.Clusters[i]
+	for _, c := range p.survey.Timed {
 		if !timerRuns(c) || !p.ClusterInScope(c.Cluster) {
 			continue
 		}
@@ -32,7 +31,7 @@ func (p *planner) runSleepTimers() {
 // timerRuns is false in stock, so that a cluster kept running does not doze off,
 // and its claimant gets the whole period.
 func timerRuns(c *stock.Cluster) bool {
-	if c.Class == stock.Unreadable || c.Class == stock.Deleting || c.SleepAfter == nil {
+	if c.Class == stock.Unreadable || c.Class == stock.Deleting {
 		return false
 	}
 	inUse := c.Pool.Name == "" || c.Claim.Name != "" && !c.ClaimedAt.IsZero()

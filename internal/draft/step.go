@@ -29,12 +29,17 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 			a.After = append(a.After, int(step)-1)
 		}
 	}
-	if actions := d.plan.Actions; len(actions) == cap(actions) {
-		// Actions are large, and append grows a long list by only a quarter.
-		d.plan.Actions = slices.Grow(actions, max(len(actions), 2))
-	}
-	d.plan.Actions = append(d.plan.Actions, a)
+	d.plan.Actions = append(withRoom(d.plan.Actions), a)
 	return Step(len(d.plan.Actions))
+}
+
+// withRoom doubles a list that is full. Actions and holds are large, and append
+// grows a long list by only a quarter.
+func withRoom[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, max(len(list), 1))
 }
 
 // Reserve makes room for n more actions, where a planner knows that many will come.

@@ -18,13 +18,23 @@ func (c *Check) Fail(field, cause, remedy string) {
 // Count requires n to be 0 or more.
 func (c *Check) Count(field string, n int) {
 	if n < 0 {
-		c.Fail(field, fmt.Sprintf("%d is negative", n), "use 0 or more")
+		c.negativeCount(field, n)
 	}
 }
 
 // Duration requires d to be 0 or more.
 func (c *Check) Duration(field string, d time.Duration) {
 	if d < 0 {
-		c.Fail(field, fmt.Sprintf("%s is negative", d), "use a duration such as 30m, or leave it out")
+		c.negativeDuration(field, d)
 	}
+}
+
+// The words stand apart so that the checks, which run for every object, are inlined.
+
+func (c *Check) negativeCount(field string, n int) {
+	c.Fail(field, fmt.Sprintf("%d is negative", n), "use 0 or more")
+}
+
+func (c *Check) negativeDuration(field string, d time.Duration) {
+	c.Fail(field, fmt.Sprintf("%s is negative", d), "use a duration such as 30m, or leave it out")
 }

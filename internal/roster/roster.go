@@ -18,26 +18,39 @@ type Pointer[T any] interface {
 
 // Roster is one list of a snapshot, indexed.
 type Roster[T any, P Pointer[T]] struct {
-	items     []T
+	items []T
+	// positions is empty for a list of one, as most lists of pools are.
 	positions index.Table
 	// repeated is nil unless some key occurs twice.
 	repeated []bool
+	// troubled is false if no object has a fault, which spares reading each again.
+	troubled bool
 }
 
 // Of indexes a list, which it does not copy.
 func Of[T any, P Pointer[T]](items []T) Roster[T, P] {
-	r := Roster[T, P]{items: items, positions: index.New(len(items))}
+	r := Roster[T, P]{items: items}
+	if len(items) > 1 {
+		r.positions = index.New(len(items))
+	}
 	for i := range items {
-		key := r.key(i)
-		first := r.positions.Add(key.Namespace, key.Name, i, func(j int) bool { return r.key(j) == key })
-		if first != i {
-			if r.repeated == nil {
-				r.repeated = make([]bool, len(items))
-			}
-			r.repeated[first], r.repeated[i] = true, true
+		meta := P(&items[i]).Metadata()
+		r.troubled = r.troubled || meta.Name == "" || len(meta.Invalid) > 0
+		if len(items) == 1 {
+			break
+		}
+		if first := r.positions.Add(meta.Namespace, meta.Name, i, func(j int) bool { return r.key(j) == meta.Key() }); first != i {
+			r.markRepeated(first, i)
 		}
 	}
 	return r
+}
+
+func (r *Roster[T, P]) markRepeated(i, j int) {
+	if r.repeated == nil {
+		r.repeated = make([]bool, len(r.items))
+	}
+	r.repeated[i], r.repeated[j], r.troubled = true, true, true
 }
 
 func (r *Roster[T, P]) key(i int) fleet.Key { return P(&r.items[i]).Metadata().Key() }
@@ -46,10 +59,14 @@ func (r *Roster[T, P]) key(i int) fleet.Key { return P(&r.items[i]).Metadata().K
 // that share a key it is depends on their order, so read no more than the key of
 // one that is [Roster.Repeated].
 func (r *Roster[T, P]) Find(key fleet.Key) (position int, found bool) {
-	if key.Name == "" {
+	switch {
+	case key.Name == "":
 		return -1, false
+	case len(r.items) == 1 && r.key(0) == key:
+		return 0, true
+	default:
+		return r.positions.Find(key.Namespace, key.Name, func(i int) bool { return r.key(i) == key })
 	}
-	return r.positions.Find(key.Namespace, key.Name, func(i int) bool { return r.key(i) == key })
 }
 
 // Repeated reports whether another object has the key of the one at position i.
@@ -57,6 +74,13 @@ func (r *Roster[T, P]) Repeated(i int) bool { return r.repeated != nil && r.repe
 
 // Faults returns what is wrong with the object at position i, or nil. The result may be appended to.
 func (r *Roster[T, P]) Faults(i int) []fleet.Fault {
+	if !r.troubled {
+		return nil
+	}
+	return r.faults(i)
+}
+
+func (r *Roster[T, P]) faults(i int) []fleet.Fault {
 	meta := P(&r.items[i]).Metadata()
 	faults := slices.Clip(meta.Invalid)
 	switch {

@@ -102,7 +102,7 @@ func (s *Survey) surveyClaims() {
 		}
 		if s.d.AnyInFlight() {
 			for pool := range s.PoolsOf(c) {
-				pool.noteWrite(s.d, c.Claim)
+				pool.noteWrite(s.d.InFlightUntil(c.Ref()))
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
-	"github.com/fleetplan/fleetplan/internal/lifetime"
 )
 
 // Class is what a cluster is to its pool.
@@ -39,7 +38,7 @@ func (c Class) InStock() bool { return c >= Broken }
 func (c Class) Installed() bool { return c == Ready || c == Standby }
 
 // classify goes by the cluster's own facts. Claims may then move it to Released or Promised.
-func classify(c *fleet.Cluster, pool *fleet.Pool, now time.Time) Class {
+func classify(c *fleet.Cluster, pool *fleet.Pool, resumeIsLate bool) Class {
 	switch {
 	case c.Deleting():
 		return Deleting
@@ -47,7 +46,7 @@ func classify(c *fleet.Cluster, pool *fleet.Pool, now time.Time) Class {
 		return Released
 	case c.Claim.Name != "":
 		return Claimed
-	case c.InstallStopped || c.Power == fleet.Running && lifetime.Reached(ResumeDeadline(c, pool), now):
+	case c.InstallStopped || resumeIsLate && c.Power == fleet.Running:
 		return Broken
 	case !c.Installed:
 		return Installing
@@ -61,8 +60,8 @@ func classify(c *fleet.Cluster, pool *fleet.Pool, now time.Time) Class {
 // ResumeDeadline is when a cluster counts as broken if it is set to run and has
 // still not come up. It is zero for one that is not on its way.
 func ResumeDeadline(c *fleet.Cluster, pool *fleet.Pool) time.Time {
-	settled := c.ObservedPower == fleet.Running || c.ObservedPower == fleet.Hibernating
-	if settled || !c.Installed || pool.ResumeTimeout <= 0 || c.ResumingSince.IsZero() {
+	if pool.ResumeTimeout <= 0 || c.ResumingSince.IsZero() || !c.Installed ||
+		c.ObservedPower == fleet.Running || c.ObservedPower == fleet.Hibernating {
 		return time.Time{}
 	}
 	return c.ResumingSince.Add(pool.ResumeTimeout)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/lifetime"
 	"github.com/fleetplan/fleetplan/internal/roster"
 )
 
@@ -17,6 +18,8 @@ type Survey struct {
 	Pools    []Pool
 	Clusters []Cluster
 	Claims   []Claim
+	// Timed has the clusters with a sleep timer.
+	Timed []*Cluster
 	// Unlinked has the live claims that have no whole link, oldest first.
 	Unlinked []*Claim
 	// Waiting has those of them that wait for a cluster, in the order of service.
@@ -37,6 +40,8 @@ type Pool struct {
 	Valid, Repeated bool
 	// Members are all its clusters, of every class.
 	Members []*Cluster
+	// Resuming has those of them that have a [ResumeDeadline].
+	Resuming []*Cluster
 	// Waiting has the claims that count as its demand, in the order of service.
 	Waiting []*Claim
 	// UnreadableClaims is how many invalid claims may be waiting for it.
@@ -179,12 +184,21 @@ func (s *Survey) surveyClusters() {
 		if c.Owner != nil && c.Owner.Valid {
 			rules = c.Owner.Pool
 		}
+		deadline := ResumeDeadline(c.Cluster, rules)
 		if s.clusterIsValid(i) {
-			c.Class = classify(c.Cluster, rules, s.d.Now)
+			c.Class = classify(c.Cluster, rules, lifetime.Reached(deadline, s.d.Now))
+		}
+		if c.SleepAfter != nil {
+			s.Timed = append(s.Timed, c)
+		}
+		if !deadline.IsZero() {
+			c.Owner.Resuming = append(c.Owner.Resuming, c)
 		}
 		if c.Owner != nil {
 			c.Owner.counts[c.Class]++
-			c.Owner.noteWrite(s.d, c.Cluster)
+		}
+		if c.Owner != nil && s.d.AnyInFlight() {
+			c.Owner.noteWrite(s.d.InFlightUntil(c.Ref()))
 		}
 	}
 	s.gatherMembers()
@@ -219,11 +233,8 @@ func (s *Survey) gatherMembers() {
 	}
 }
 
-func (p *Pool) noteWrite(d *draft.Draft, object fleet.Object) {
-	if !d.AnyInFlight() {
-		return
-	}
-	if until := d.InFlightUntil(object.Ref()); until.After(p.InFlightUntil) {
+func (p *Pool) noteWrite(until time.Time) {
+	if until.After(p.InFlightUntil) {
 		p.InFlightUntil = until
 	}
 }

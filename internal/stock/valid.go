@@ -71,7 +71,9 @@ func clusterFaults(cluster *fleet.Cluster) []fleet.Fault {
 		c.Fail("power", fmt.Sprintf("%q is unknown", p), "use Running or Hibernating")
 	}
 	c.Duration("sleepAfter", ptr.Or(cluster.SleepAfter, 0))
-	checkWeight(&c, cluster.Weight)
+	if cluster.Weight != 0 {
+		checkWeight(&c, cluster.Weight)
+	}
 	return c
 }
 
