@@ -164,13 +164,38 @@ func TestAnUnchangedWorldCausesNoWritesButTheStall(t *testing.T) {
 		})
 }
 
-// stallsIn simulates a pool, and returns the reason of each stall that is written.
-func stallsIn(t *testing.T, s fleet.Snapshot, config sim.Config) (reasons []string) {
+// Each cluster is claimed as it comes up and is soon gone, with its proof that
+// installs work. The planner may first see a handover some time after it.
+func TestABusyHealthyPoolNeverStalls(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		l := &loop{Snapshot: stock(rapid.IntRange(1, 5).Draw(t, "size"), 0)}
+		after := func(wait time.Duration) {
+			l.Now = l.Now.Add(wait)
+			stored, _ := l.plan()
+			require.False(t, conditions.Stalled(stored))
+		}
+		for range 4 {
+			l.recreate(l.Pools[0].Size, "")
+			after(0)
+			after(minutes(t, "install", 40, 80))
+			for i := range l.Clusters {
+				c := &l.Clusters[i]
+				c.Installed, c.InstalledAt, c.Claim, c.ClaimedAt = true, l.Now, c.Key(), l.Now
+			}
+			after(minutes(t, "lag", 0, 2))
+			after(minutes(t, "hold", 0, 7))
+		}
+	})
+}
+
+// reasonsIn simulates a pool, and returns the reason of each condition that it is given.
+func reasonsIn(t *testing.T, s fleet.Snapshot, config sim.Config) map[string]bool {
 	t.Helper()
+	reasons := make(map[string]bool)
 	config.Planner = fleet.Chain(claim.Plan, pool.Plan, conditions.Plan)
 	config.Observe = func(e sim.Event) error {
-		if e.Kind == sim.Wrote && conditions.Stalled(fleet.Conditions{e.Action.Condition}) {
-			reasons = append(reasons, e.Action.Condition.Reason)
+		if c := e.Action.Condition; c.Type == fleet.ConditionProgressing || c.Type == fleet.ConditionEnoughReady {
+			reasons[c.Reason] = true
 		}
 		return nil
 	}
@@ -179,20 +204,19 @@ func stallsIn(t *testing.T, s fleet.Snapshot, config sim.Config) (reasons []stri
 	return reasons
 }
 
-// Claims come faster than installs finish and soon give their cluster back, so the
-// pool stays empty and keeps no proof that it works. Some writes are refused, too.
-func TestABusyHealthyPoolNeverStalls(t *testing.T) {
-	for seed := range uint64(12) {
-		s := stock(1+int(seed%3), 0)
+// Claims come faster than installs finish, so the pool stays short. Some writes are refused, too.
+func TestABusyPoolNeverStallsInASimulation(t *testing.T) {
+	for seed := range 12 {
+		s, oneAtATime := stock(1+seed%3, 0), 1
+		s.Pools[0].MaxConcurrent = &oneAtATime
 		config := sim.Config{
-			Seed: seed, Install: sim.Uniform(45*time.Minute, time.Hour), Hold: sim.Uniform(5*time.Minute, 10*time.Minute),
+			Seed: uint64(seed), Install: sim.Uniform(45*time.Minute, time.Hour), Hold: sim.Uniform(5*time.Minute, 10*time.Minute),
 			Faults: sim.Faults{Refusals: 0.2},
 		}
 		for i := range 12 {
-			at := noon.Add(time.Duration(i) * time.Hour / time.Duration(s.Pools[0].Size))
-			config.Arrivals = append(config.Arrivals, sim.Arrival{At: at, Pool: s.Pools[0].Key()})
+			config.Arrivals = append(config.Arrivals, sim.Arrival{At: noon.Add(time.Duration(i) * 30 * time.Minute), Pool: s.Pools[0].Key()})
 		}
-		require.Empty(t, stallsIn(t, s, config), "seed %d", seed)
+		require.Equal(t, map[string]bool{"Shortfall": true, "Provisioning": true}, reasonsIn(t, s, config), "seed %d", seed)
 	}
 }
 
@@ -200,9 +224,9 @@ func TestAPoolThatBacksOffKeepsItsCauseInSight(t *testing.T) {
 	s := stock(1, 0)
 	s.Pools[0].Backoff = &fleet.Backoff{After: 1, Initial: time.Hour, Max: time.Hour}
 	end := noon.Add(30 * time.Minute)
-	stalls := stallsIn(t, s, sim.Config{
+	reasons := reasonsIn(t, s, sim.Config{
 		End: end, Install: sim.Uniform(time.Minute, time.Minute),
 		Outages: []sim.Outage{{From: noon, Until: end, Failure: fleet.Failure{Class: fleet.FailureQuota}}},
 	})
-	require.Equal(t, []string{"CloudQuotaExceeded"}, stalls)
+	require.Equal(t, map[string]bool{"Shortfall": true, "Provisioning": true, "CloudQuotaExceeded": true}, reasons)
 }

@@ -51,7 +51,7 @@ func ExamplePlan() {
 	// SetCondition Cluster/web ClusterSizeComputed=True (large): a node count of 37 calls for size large
 	// SetCondition Cluster/web ClusterSizeTransitionPending=False (ClusterSizeTransitioned): its size is large
 	// SetCondition Cluster/web ClusterSizeTransitionRequired=False (AsExpected): its size is large
-	// SetSize Cluster/web "large": its size is large
+	// SetSize Cluster/web "large": a node count of 37 calls for size large
 	// Configure Cluster/web GOMEMLIMIT=24GiB: its size is large
 	// SetSize Cluster/web until 2030-01-07T12:10:00Z: the move to size small waits out a delay of 10m
 }

@@ -146,18 +146,18 @@ func (p planner) serve(queue []*candidate) {
 }
 
 func (p planner) write(c *candidate, noRoom fleet.Hold) {
-	size := c.current.size
+	size, why := c.current.size, inForce(c.current.size)
 	switch {
 	case c.target.size == nil:
 	case !c.wantsToMove():
 		p.settle(c)
 	case c.moves:
 		p.move(c)
-		size = c.target.size.Name
+		size, why = c.target.size.Name, c.target.why
 	case p.Now.Before(p.delayEnds(c)):
 		p.waitForDelay(c)
 	default:
 		p.waitForRoom(c, noRoom)
 	}
-	p.publish(c, size)
+	p.publish(c, size, why)
 }

@@ -90,9 +90,9 @@ func (p planner) wait(c *candidate, cause, message string) {
 
 // publish makes the published size and the settings follow the size as it now
 // stands. That finishes a half-written move too, so no delay or limit applies.
-func (p planner) publish(c *candidate, size string) {
+func (p planner) publish(c *candidate, size string, why fleet.Reason) {
 	if c.Sizing.Published != size {
-		a := fleet.NewAction(fleet.SetSize, c.Cluster, inForce(size))
+		a := fleet.NewAction(fleet.SetSize, c.Cluster, why)
 		a.Size = size
 		p.Add(a)
 	}
