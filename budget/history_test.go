@@ -16,7 +16,7 @@ import (
 	"github.com/fleetplan/fleetplan/fleet/fleettest"
 	"github.com/fleetplan/fleetplan/fleet/sim"
 	"github.com/fleetplan/fleetplan/internal/ptr"
-	_ "github.com/fleetplan/fleetplan/internal/seeded"
+	"github.com/fleetplan/fleetplan/internal/seeded"
 	"github.com/fleetplan/fleetplan/pool"
 )
 
@@ -49,6 +49,7 @@ func TestTwoPlannersInOnePlanSpendABudgetOnce(t *testing.T) {
 }
 
 func TestNoBudgetIsOverspentInAFaultyHistory(t *testing.T) {
+	seeded.Checks(t, 40)
 	history := fleettest.History{Safety: []fleettest.Invariant{fleettest.WithinBudgets}, Faults: fleettest.NewHistory().Faults, Length: time.Hour}
 	fleettest.Check(t, rivals, fleettest.Snapshots(contested...), func(planner fleet.Planner, s fleet.Snapshot) error {
 		// The rival would never let the fleet settle, so it stops with the faults.
@@ -114,6 +115,7 @@ func (a auditor) observe(e sim.Event) error {
 
 // Writes fail, lists lag and replacements fail at first. Rates and pauses hold, and then all that was due goes.
 func TestABacklogIsWorkedOffWithinItsBudgets(t *testing.T) {
+	seeded.Checks(t, 20)
 	planner := fleet.Chain(eviction.Plan, expiry.Plan, pool.Plan)
 	fleettest.Check(t, planner, fleettest.Snapshots(backlog), func(planner fleet.Planner, s fleet.Snapshot) error {
 		calm := s.Now.Add(3 * time.Hour)

@@ -22,6 +22,7 @@ type owner struct {
 }
 
 type member struct {
+	meta     *fleet.Meta
 	owner    fleet.Ref
 	standing ledger.Standing
 	sound    bool
@@ -78,7 +79,7 @@ func addMembers[T any, P roster.Pointer[T]](all *owners, list []T, read func(obj
 	for i := range list {
 		sound := objects.Faults(i) == nil
 		m := read(&list[i], sound)
-		if m.sound = sound; m.owner.Name != "" || !sound {
+		if m.meta, m.sound = P(&list[i]).Metadata(), sound; m.owner.Name != "" || !sound {
 			all.members[P(&list[i]).Ref()] = m
 		}
 		if o := all.byRef[m.owner]; o != nil {
@@ -105,11 +106,11 @@ func (all *owners) disrupt(d *draft.Draft, object fleet.Ref, why fleet.Disruptio
 		hold.Reason = fleet.Reason{Code: fleet.ReasonOwnerUnknown, Subject: m.owner.String()}
 	case o.invalid:
 		hold.Reason = fleet.Reason{Code: fleet.ReasonInvalid, Subject: m.owner.String()}
-	case !o.till.Fits(req, o.tally):
-		v := o.till.Verdict(req, o.tally)
+	case !o.till.Fits(o.till.For(m.meta, req), o.tally):
+		v := o.till.Verdict(o.till.For(m.meta, req), o.tally)
 		hold.Reason, hold.Until = v.Reason, v.Until
 	default:
-		o.till.Spend(why)
+		o.till.Spend(m.meta, why)
 		o.tally.Delete(m.standing)
 		m.standing = ledger.Deleting
 		all.members[object] = m

@@ -49,19 +49,20 @@ func (k *docket) judge(d *draft.Draft, e *fleet.Eviction, t *target) (outcome, f
 		return notPlaced, about(fleet.ReasonNotPlaced, b.Ref())
 	case !b.Available && (b.Failed || b.ReportOnly):
 		return k.grant(t)
-	case k.till.Fits(request(b), k.tally):
-		k.till.Spend(fleet.DisruptionEvicted)
+	case k.till.Fits(k.request(b), k.tally):
+		k.till.Spend(&b.Meta, fleet.DisruptionEvicted)
 		return k.grant(t)
 	default:
 		return k.lackRoom(d, e, b)
 	}
 }
 
-func request(b *fleet.Binding) ledger.Request {
-	if b.Available {
-		return ledger.Request{Why: fleet.DisruptionEvicted}
+func (k *docket) request(b *fleet.Binding) ledger.Request {
+	req := ledger.Request{Why: fleet.DisruptionEvicted}
+	if !b.Available {
+		req.Health = ledger.UnavailableBinding
 	}
-	return ledger.Request{Why: fleet.DisruptionEvicted, Health: ledger.UnavailableBinding}
+	return k.till.For(&b.Meta, req)
 }
 
 func (k *docket) grant(t *target) (outcome, fleet.Reason) {
@@ -72,7 +73,7 @@ func (k *docket) grant(t *target) (outcome, fleet.Reason) {
 
 // lackRoom refuses for good only if the eviction may not wait, and the lack is certain.
 func (k *docket) lackRoom(d *draft.Draft, e *fleet.Eviction, b *fleet.Binding) (outcome, fleet.Reason) {
-	v := k.till.Verdict(request(b), k.tally)
+	v := k.till.Verdict(k.request(b), k.tally)
 	switch {
 	case d.Now.Before(e.WaitUntil):
 		d.Hold(fleet.Hold{Object: e.Ref(), Wanted: fleet.SetCondition, Reason: v.Reason, Until: window.Earlier(v.Until, e.WaitUntil)})

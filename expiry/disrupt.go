@@ -20,25 +20,6 @@ type candidate struct {
 	taken  bool
 }
 
-// requests returns what the candidate may ask of the budgets now. The second is
-// zero unless it is both expired and empty.
-func (c *candidate) requests(now time.Time) (first, second ledger.Request) {
-	if lifetime.Reached(c.empty, now) {
-		first.Why = fleet.DisruptionEmpty
-	}
-	if lifetime.Reached(c.expired, now) {
-		return c.asExpired(), first
-	}
-	return first, ledger.Request{}
-}
-
-func (c *candidate) asExpired() ledger.Request {
-	if c.node.Joined && c.node.Ready {
-		return ledger.Request{Why: fleet.DisruptionExpired}
-	}
-	return ledger.Request{Why: fleet.DisruptionExpired, Health: ledger.Cure}
-}
-
 func byName(a, b candidate) int { return a.node.Key().Compare(b.node.Key()) }
 
 func byLapse(a, b candidate) int {
@@ -77,6 +58,30 @@ func (r *round) write(d *draft.Draft) {
 	}
 }
 
+func (r *round) asExpired(n *fleet.Node) ledger.Request {
+	req := ledger.Request{Why: fleet.DisruptionExpired}
+	if !n.Joined || !n.Ready {
+		req.Health = ledger.Cure
+	}
+	return r.till.For(&n.Meta, req)
+}
+
+func (r *round) asEmpty(n *fleet.Node) ledger.Request {
+	return r.till.For(&n.Meta, ledger.Request{Why: fleet.DisruptionEmpty})
+}
+
+// requests returns what a candidate may ask of the budgets now. The second is
+// zero unless it is both expired and empty.
+func (r *round) requests(c *candidate, now time.Time) (first, second ledger.Request) {
+	if lifetime.Reached(c.empty, now) {
+		first = r.asEmpty(c.node)
+	}
+	if lifetime.Reached(c.expired, now) {
+		return r.asExpired(c.node), first
+	}
+	return first, ledger.Request{}
+}
+
 // setAsideInFlight keeps a node that cannot be written to from using up room.
 func (r *round) setAsideInFlight(d *draft.Draft) {
 	r.due = slices.DeleteFunc(r.due, func(c candidate) bool {
@@ -98,7 +103,7 @@ func (r *round) takeForced(now time.Time) {
 
 func (r *round) takeExpired(now time.Time) {
 	for i := range r.due {
-		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(c.asExpired(), r.tally) {
+		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(r.asExpired(c.node), r.tally) {
 			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *policyFor(c.node, r.pool).MaxAge})
 		}
 	}
@@ -113,7 +118,7 @@ func (r *round) takeEmpty(now time.Time) {
 	}
 	slices.SortFunc(empty, func(a, b *candidate) int { return byName(*a, *b) })
 	for _, c := range empty {
-		if r.till.Fits(ledger.Request{Why: fleet.DisruptionEmpty}, r.tally) {
+		if r.till.Fits(r.asEmpty(c.node), r.tally) {
 			r.take(c, fleet.DisruptionEmpty, fleet.Reason{Code: fleet.ReasonEmpty, Duration: *r.pool.IdleDelay})
 		}
 	}
@@ -121,7 +126,7 @@ func (r *round) takeEmpty(now time.Time) {
 
 func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
 	c.taken = true
-	r.till.Spend(why)
+	r.till.Spend(&c.node.Meta, why)
 	r.tally.Delete(ledger.OfNode(c.node, true))
 	r.deletes = append(r.deletes, deletion{c.node, reason})
 }
@@ -143,7 +148,7 @@ func (r *round) holdTheRest(d *draft.Draft) {
 		if c.taken {
 			continue
 		}
-		first, second := c.requests(d.Now)
+		first, second := r.requests(&c, d.Now)
 		v := verdictOn(first)
 		if second.Why != "" {
 			if other := verdictOn(second); !window.Earlier(v.Until, other.Until).Equal(v.Until) {

@@ -91,12 +91,13 @@ func (k *keeper) explainWorn() {
 }
 
 func (k *keeper) holdForBudget(kind fleet.Disruption, line *[]*stock.Cluster, count int) {
-	if k.firstDeletable(line) == nil {
+	next := k.firstDeletable(line)
+	if next == nil {
 		k.hold(fleet.Delete, count, k.notFullHold())
 		return
 	}
 	// An aged cluster that is also stale is counted there, but may be the first to get room here.
-	h := k.budgetHold(kind)
+	h := k.budgetHold(next, kind)
 	k.Wake(h.Until)
 	k.hold(fleet.Delete, count, h)
 }

@@ -14,10 +14,10 @@ func (k *keeper) replaceWorn() bool {
 	if len(k.worn.left) == 0 || !k.countsAreCertain() || !k.canSpareOne() {
 		return false
 	}
-	if c := k.firstDeletable(&k.worn.stale); c != nil && k.fits(fleet.DisruptionStale) {
+	if c := k.firstDeletable(&k.worn.stale); c != nil && k.fits(c, fleet.DisruptionStale) {
 		return k.disrupt(c, fleet.DisruptionStale, k.worn.whyStale(c))
 	}
-	if c := k.firstDeletable(&k.worn.aged); c != nil && k.fits(fleet.DisruptionExpired) {
+	if c := k.firstDeletable(&k.worn.aged); c != nil && k.fits(c, fleet.DisruptionExpired) {
 		return k.disrupt(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *k.pool.Expiry.MaxAge})
 	}
 	return false
@@ -41,7 +41,7 @@ func (k *keeper) deleteOverdue() bool {
 }
 
 func (k *keeper) disrupt(c *stock.Cluster, kind fleet.Disruption, why fleet.Reason) bool {
-	k.account.Spend(kind)
+	k.account.Spend(&c.Meta, kind)
 	if spent, added := k.account.Spent(); added > 0 {
 		k.record.Spent = spent
 		k.note(fleet.Reason{Code: fleet.ReasonKeepRecord, Subject: "what was spent of a budget's rate"})
@@ -64,8 +64,8 @@ func (k *keeper) openAccount() {
 	}
 }
 
-func (k *keeper) fits(kind fleet.Disruption) bool {
-	return k.account.Fits(ledger.Request{Why: kind}, k.tally())
+func (k *keeper) fits(c *stock.Cluster, kind fleet.Disruption) bool {
+	return k.account.Fits(k.account.For(&c.Meta, ledger.Request{Why: kind}), k.tally())
 }
 
 // tally is the pool as its budgets see it: the members are its unclaimed
@@ -75,7 +75,7 @@ func (k *keeper) tally() ledger.Tally {
 }
 
 // budgetHold says when a budget next has room for a cluster that only budgets hold back.
-func (k *keeper) budgetHold(kind fleet.Disruption) fleet.Hold {
-	verdict := k.account.Verdict(ledger.Request{Why: kind}, k.tally())
+func (k *keeper) budgetHold(c *stock.Cluster, kind fleet.Disruption) fleet.Hold {
+	verdict := k.account.Verdict(k.account.For(&c.Meta, ledger.Request{Why: kind}), k.tally())
 	return fleet.Hold{Reason: verdict.Reason, Until: verdict.Until}
 }

@@ -35,22 +35,33 @@ func (a *Account) Load(spent []int64) (err error) {
 	return err
 }
 
+// For returns the request as one member makes it. That differs only if the rates
+// have counted an earlier attempt on the member, which then takes none of its room.
+func (a *Account) For(member *fleet.Meta, req Request) Request {
+	if len(a.history) > 0 {
+		if paid := receiptFor(member, req.Why); slices.ContainsFunc(a.history, func(e entry) bool { return e.has(paid) }) {
+			req.paid = paid
+		}
+	}
+	return req
+}
+
 // Fits reports whether there is room for one more disruption now.
 func (a *Account) Fits(req Request, t Tally) bool {
 	return !slices.ContainsFunc(a.rules, func(r *rule) bool {
 		if !r.now.inForce || !r.covers(req.Why) {
 			return false
 		}
-		l, _ := a.history.narrow(r.atOnce(req.Health, t), r, a.now)
+		l, _ := a.history.narrow(r.atOnce(req.Health, t), r, req.paid, a.now)
 		return l.room == 0
 	})
 }
 
 // Spend counts a disruption against the rates that cover it, in force or not.
 // Updating the tally is left to the caller.
-func (a *Account) Spend(why fleet.Disruption) {
+func (a *Account) Spend(member *fleet.Meta, why fleet.Disruption) {
 	if slices.ContainsFunc(a.rules, func(r *rule) bool { return r.Rate != nil && r.covers(why) }) {
-		a.history = a.history.with(why, a.now, a.longestRate())
+		a.history = a.history.with(receiptFor(member, why), a.now, a.need())
 		a.spent++
 	}
 }
@@ -59,11 +70,13 @@ func (a *Account) Spend(why fleet.Disruption) {
 // to it. Unless that is zero, the list must be remembered before their deletes.
 func (a *Account) Spent() (list []int64, added int) { return a.history.numbers(), a.spent }
 
-func (a *Account) longestRate() (longest time.Duration) {
+// need returns how long and how high the history must count, to serve all the rates.
+func (a *Account) need() fleet.Rate {
+	need := fleet.Rate{Count: 1}
 	for _, r := range a.rules {
 		if r.Rate != nil {
-			longest = max(longest, r.Rate.Per)
+			need.Count, need.Per = max(need.Count, r.Rate.Count), max(need.Per, r.Rate.Per)
 		}
 	}
-	return longest
+	return need
 }

@@ -1,9 +1,10 @@
 // Package ledger is the arithmetic of budgets, for every planner that disrupts.
 //
 // A planner opens the [Book] once a plan and takes an [Account] for each owner.
-// For each member that it wants to delete it asks [Account.Fits]; then it either
-// calls [Account.Spend] and updates its [Tally], or holds the member back with
-// the [Account.Verdict]. What was spent is remembered before the deletes.
+// For each member that it wants to delete it asks [Account.Fits] of the request that
+// [Account.For] gives; then it either calls [Account.Spend] and updates its [Tally],
+// or holds the member back with the [Account.Verdict]. What was spent is remembered
+// before the deletes.
 package ledger
 
 import (

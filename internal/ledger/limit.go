@@ -13,6 +13,8 @@ const Unlimited = math.MaxInt
 type Request struct {
 	Why    fleet.Disruption
 	Health Health
+	// paid is set by [Account.For].
+	paid receipt
 }
 
 // Health says which allowance, if any, a member gets for being unhealthy.

@@ -131,7 +131,7 @@ func TestADistantGapIsFound(t *testing.T) {
 		"a long rate":           {[]fleet.Budget{monthly}, "2030-02-06 12:00:00"},
 	} {
 		a := account(noon, c.budgets...)
-		a.Spend(fleet.DisruptionExpired)
+		a.Spend(anyone, fleet.DisruptionExpired)
 		require.Equal(t, c.opens, a.Verdict(expired, ledger.Tally{}).Until.Format(time.DateTime), name)
 	}
 }

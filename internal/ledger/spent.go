@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"errors"
-	"hash/crc32"
 	"math"
 	"slices"
 	"time"
@@ -11,7 +10,7 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
-// These bounds keep the list within its 2,200 bytes of the memory, at 26 an entry.
+// These bounds keep the list within its 2,200 bytes of the memory, at 27 an entry.
 const (
 	maxEntries = 80
 	minSecond  = 1 - 1e11
@@ -22,28 +21,13 @@ const (
 )
 
 // history is an owner's recent disruptions, oldest first. In the memory each
-// entry is three numbers.
+// entry is three numbers: its second, its count or else its member negated, and its tag.
 type history []entry
 
 type entry struct {
 	// second is the Unix time, rounded up, so that nothing is forgotten early.
 	second, count int64
-	tag           int64
-}
-
-// ownDisruptions lists those of this module's planners, each at the position of its tag.
-func ownDisruptions() [4]fleet.Disruption {
-	return [...]fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted}
-}
-
-// tagOf is the number under which a disruption is remembered. It must never
-// change. Callers' own disruptions may share one, and then count against each other.
-func tagOf(why fleet.Disruption) int64 {
-	known := ownDisruptions()
-	if i := slices.Index(known[:], why); i >= 0 {
-		return int64(i)
-	}
-	return int64(len(known)) + int64(crc32.ChecksumIEEE([]byte(why)))%int64(tags-len(known))
+	receipt
 }
 
 var errSpent = errors.New(`"spent" is not a list of times, counts and reasons`)
@@ -54,8 +38,8 @@ func readHistory(numbers []int64) (history, error) {
 	}
 	var h history
 	for n := range slices.Chunk(numbers, 3) {
-		e := entry{second: n[0], count: n[1], tag: n[2]}
-		if e.second < minSecond || e.second > maxSecond || e.count < 1 || e.count > maxCount || e.tag < 0 || e.tag >= tags {
+		e := entry{second: n[0], count: max(n[1], 1), receipt: receipt{tag: n[2], member: -min(n[1], 0)}}
+		if e.second < minSecond || e.second > maxSecond || n[1] == 0 || n[1] < -maxCount || n[1] > maxCount || e.tag < 0 || e.tag >= tags {
 			return nil, errSpent
 		}
 		h = append(h, e)
@@ -65,13 +49,13 @@ func readHistory(numbers []int64) (history, error) {
 }
 
 func compareEntries(a, b entry) int {
-	return cmp.Or(cmp.Compare(a.second, b.second), cmp.Compare(a.tag, b.tag))
+	return cmp.Or(cmp.Compare(a.second, b.second), cmp.Compare(a.tag, b.tag), cmp.Compare(a.member, b.member))
 }
 
 func (h history) numbers() []int64 {
 	var numbers []int64
 	for _, e := range h {
-		numbers = append(numbers, e.second, e.count, e.tag)
+		numbers = append(numbers, e.second, cmp.Or(-e.member, e.count), e.tag)
 	}
 	return numbers
 }
@@ -80,11 +64,11 @@ func (h history) numbers() []int64 {
 func (e entry) end(per time.Duration) time.Time { return time.Unix(e.second, 0).UTC().Add(per) }
 
 // narrow returns what the rule's rate leaves at t of its limit at once, and when the rate next gives more.
-func (h history) narrow(atOnce limit, r *rule, t time.Time) (l limit, grows time.Time) {
+func (h history) narrow(atOnce limit, r *rule, paid receipt, t time.Time) (l limit, grows time.Time) {
 	if atOnce.room == 0 || r.Rate == nil {
 		return atOnce, time.Time{}
 	}
-	count, edge := h.counted(r, t)
+	count, edge := h.counted(r, paid, t)
 	if room := max(r.Rate.Count-count, 0); room < atOnce.room {
 		return limit{room: room, code: fleet.ReasonRate, have: count, want: r.Rate.Count}, edge
 	}
@@ -92,8 +76,8 @@ func (h history) narrow(atOnce limit, r *rule, t time.Time) (l limit, grows time
 }
 
 // counted returns how many disruptions count against the rule's rate at t, and
-// when the first of them stops counting.
-func (h history) counted(r *rule, t time.Time) (count int, edge time.Time) {
+// when the first of them stops counting. That with the receipt paid is left out.
+func (h history) counted(r *rule, paid receipt, t time.Time) (count int, edge time.Time) {
 	var covered uint64
 	for _, why := range r.Reasons {
 		covered |= 1 << tagOf(why)
@@ -103,31 +87,43 @@ func (h history) counted(r *rule, t time.Time) (count int, edge time.Time) {
 		if !end.After(t) {
 			break
 		}
-		if covered == 0 || covered>>e.tag&1 != 0 {
+		if (covered == 0 || covered>>e.tag&1 != 0) && !e.has(paid) {
 			count, edge = min(count+int(e.count), maxCount), end
 		}
 	}
 	return count, edge
 }
 
-// with records one disruption, and forgets those that are older than keep.
-func (h history) with(why fleet.Disruption, now time.Time, keep time.Duration) history {
-	h = slices.DeleteFunc(h, func(e entry) bool { return !e.end(keep).After(now) })
-	e := entry{second: now.Add(time.Second - 1).Unix(), count: 1, tag: tagOf(why)}
+// with records one disruption, and forgets what no rate needs. A repeated attempt
+// moves the earlier one's entry, as the member can be lost only once.
+func (h history) with(paid receipt, now time.Time, need fleet.Rate) history {
+	e := entry{second: now.Add(time.Second - 1).Unix(), count: 1, receipt: paid}
+	h = slices.DeleteFunc(h, func(old entry) bool {
+		if old.has(paid) {
+			e.second = max(e.second, old.second) // The clock may have gone back.
+		}
+		return old.has(paid) || !old.end(need.Per).After(now)
+	})
 	i, found := slices.BinarySearchFunc(h, e, compareEntries)
 	if found {
-		h[i].count = min(h[i].count+1, maxCount)
+		h[i].absorb(e, need)
 		return h
 	}
 	if h = slices.Insert(h, i, e); len(h) > maxEntries {
-		return h.merged()
+		return h.merged(need)
 	}
 	return h
 }
 
+// absorb counts no higher than closes every rate, so that attempts which keep
+// failing come to leave the memory as it is, and wake no one.
+func (e *entry) absorb(other entry, need fleet.Rate) {
+	e.member, e.count = 0, min(e.count+other.count, int64(need.Count), maxCount)
+}
+
 // merged moves one entry into the next of its tag, so that it counts for longer
 // and never for less. It picks the move that adds the least waiting.
-func (h history) merged() history {
+func (h history) merged(need fleet.Rate) history {
 	from, to, least := 0, 0, math.Inf(1)
 	for i, e := range h {
 		next := slices.IndexFunc(h[i+1:], func(later entry) bool { return later.tag == e.tag })
@@ -139,6 +135,6 @@ func (h history) merged() history {
 			from, to, least = i, j, wait
 		}
 	}
-	h[to].count = min(h[to].count+h[from].count, maxCount)
+	h[to].absorb(h[from], need)
 	return slices.Delete(h, from, from+1)
 }

@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/fleetplan/fleetplan/internal/memory"
 )
 
+// anyone is a member that cannot be told from another.
+var anyone = &fleet.Meta{Name: "anyone"}
+
 func rate(count int, per time.Duration, reasons ...fleet.Disruption) fleet.Budget {
 	return fleet.Budget{Rate: &fleet.Rate{Count: count, Per: per}, Reasons: reasons}
 }
@@ -22,7 +26,7 @@ func rate(count int, per time.Duration, reasons ...fleet.Disruption) fleet.Budge
 func TestTheStoredFormNeverChanges(t *testing.T) {
 	a := account(noon.Add(-time.Millisecond), rate(9, time.Hour))
 	for _, why := range []fleet.Disruption{"Drifted", fleet.DisruptionEvicted, fleet.DisruptionStale, fleet.DisruptionEmpty, fleet.DisruptionExpired, "Drifted"} {
-		a.Spend(why)
+		a.Spend(anyone, why)
 	}
 	spent, added := a.Spent()
 	at := noon.Unix()
@@ -34,8 +38,8 @@ func TestEachRateCountsItsOwnReasonsAndPeriod(t *testing.T) {
 	budgets := []fleet.Budget{rate(2, 24*time.Hour, fleet.DisruptionExpired), rate(5, time.Hour, fleet.DisruptionEmpty)}
 	a, earlier := account(noon, budgets...), noon.Add(-2*time.Hour).Unix()
 	require.NoError(t, a.Load([]int64{earlier, 4, 1, earlier, 1, 0, noon.Add(-24 * time.Hour).Unix(), 1, 0}))
-	a.Spend(fleet.DisruptionEmpty)
-	a.Spend(fleet.DisruptionStale)
+	a.Spend(anyone, fleet.DisruptionEmpty)
+	a.Spend(anyone, fleet.DisruptionStale)
 
 	spent, added := a.Spent()
 	assert.Equal(t, []int64{earlier, 1, 0, earlier, 4, 1, noon.Unix(), 1, 1}, spent, "what no rate counts is not kept")
@@ -47,14 +51,53 @@ func TestEachRateCountsItsOwnReasonsAndPeriod(t *testing.T) {
 	}, a.Verdict(expired, ledger.Tally{}))
 }
 
+func TestARepeatedAttemptIsChargedOnce(t *testing.T) {
+	for _, c := range []struct{ member, namesake fleet.Meta }{
+		{fleet.Meta{Name: "a", UID: "1"}, fleet.Meta{Name: "a", UID: "2"}},
+		{fleet.Meta{Name: "a", Created: noon}, fleet.Meta{Name: "a", Created: noon.Add(time.Second)}},
+	} {
+		var stored []int64
+		// The charge moves to the latest attempt, and stays there when the clock goes back.
+		for _, step := range []struct{ at, charged time.Duration }{{0, 0}, {time.Minute, time.Minute}, {time.Second, time.Minute}} {
+			a := account(noon.Add(step.at), rate(1, time.Hour))
+			require.NoError(t, a.Load(stored))
+			require.True(t, a.Fits(a.For(&c.member, expired), ledger.Tally{}))
+			a.Spend(&c.member, fleet.DisruptionExpired)
+			stored, _ = a.Spent()
+
+			assert.Len(t, stored, 3)
+			assert.Equal(t, 1, a.Verdict(a.For(&c.member, expired), ledger.Tally{}).Room)
+			assert.Equal(t, noon.Add(step.charged+time.Hour), a.Verdict(a.For(&c.namesake, expired), ledger.Tally{}).Until)
+			assert.False(t, a.Fits(a.For(&c.member, ledger.Request{Why: fleet.DisruptionEmpty}), ledger.Tally{}), "for another reason")
+		}
+	}
+}
+
+// Each change of the memory makes a controller plan again, so forced deletes that keep failing must stop changing it.
+func TestFailingAttemptsComeToRest(t *testing.T) {
+	for _, members := range []int{1, 80, 200} {
+		var before, stored []int64
+		for range 4 {
+			a := account(noon, rate(250, time.Hour))
+			require.NoError(t, a.Load(stored))
+			for i := range members {
+				a.Spend(&fleet.Meta{UID: fleet.UID(strconv.Itoa(i))}, fleet.DisruptionExpired)
+			}
+			before = stored
+			stored, _ = a.Spent()
+		}
+		assert.Equal(t, before, stored, "%d members", members)
+	}
+}
+
 func TestUnreadableHistories(t *testing.T) {
 	const first, last, most = 1 - 1e11, 1e12 - 1, 1e9 - 1
 	for _, spent := range [][]int64{
-		{1, 1}, {1, 0, 0}, {1, most + 1, 0}, {1, 1, -1}, {1, 1, 64}, {first - 1, 1, 0}, {last + 1, 1, 0}, slices.Repeat([]int64{1, 1, 1}, 81),
+		{1, 1}, {1, 0, 0}, {1, most + 1, 0}, {1, -most - 1, 0}, {1, 1, -1}, {1, 1, 64}, {first - 1, 1, 0}, {last + 1, 1, 0}, slices.Repeat([]int64{1, 1, 1}, 81),
 	} {
 		assert.Error(t, account(noon).Load(spent), spent)
 	}
-	longest := append(slices.Repeat([]int64{first, most, 63}, 79), last, most, 63)
+	longest := append(slices.Repeat([]int64{first, -most, 63}, 79), last, most, 63)
 	require.NoError(t, account(noon).Load(longest))
 	assert.LessOrEqual(t, len(memory.Record{Spent: longest}.Text()), 2200)
 }
@@ -67,7 +110,7 @@ func TestAFullHistoryPutsOffTheDisruptionThatWaitsLeast(t *testing.T) {
 	spent[3*40+1] = 1
 	a := account(noon, rate(999, 2*time.Hour))
 	require.NoError(t, a.Load(spent))
-	a.Spend(fleet.DisruptionEmpty)
+	a.Spend(anyone, fleet.DisruptionEmpty)
 
 	spent[3*41+1] = 3
 	got, _ := a.Spent()
@@ -89,13 +132,14 @@ func TestARateIsNeverOverspent(t *testing.T) {
 			}
 			a := account(now, rate(limit, 30*time.Minute))
 			require.NoError(t, a.Load(stored))
-			if !a.Fits(expired, ledger.Tally{}) {
+			member := &fleet.Meta{UID: fleet.UID(strconv.Itoa(step))}
+			if !a.Fits(a.For(member, expired), ledger.Tally{}) {
 				if limit < 80 && within(30*time.Minute+time.Second) < limit {
 					t.Fatalf("step %d is refused, though there is room", step)
 				}
 				continue
 			}
-			a.Spend([]fleet.Disruption{fleet.DisruptionExpired, "Drifted"}[step%2])
+			a.Spend(member, []fleet.Disruption{fleet.DisruptionExpired, "Drifted"}[step%2])
 			stored, _ = a.Spent()
 			if times = append(times, now); within(30*time.Minute) > limit {
 				t.Fatalf("step %d overspends", step)
@@ -124,7 +168,7 @@ func TestTheTillWritesOnlyWhatARateNeeds(t *testing.T) {
 			book := ledger.Open(d, fleet.KindNodePool)
 			till := book.Till(d, pool, c.stored)
 			if c.spend {
-				till.Spend(fleet.DisruptionExpired)
+				till.Spend(anyone, fleet.DisruptionExpired)
 			}
 			till.Remember(d)
 			amended := fleet.Memory("v1 mark=4")

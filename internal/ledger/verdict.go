@@ -39,6 +39,7 @@ func (a *Account) Verdict(req Request, t Tally) Verdict {
 // [window.Quarry] of an instant at which that differs from room.
 type forecast struct {
 	history history
+	paid    receipt
 	// rules has those that limit the request when they are in force.
 	rules []tracked
 	room  int
@@ -54,14 +55,14 @@ type tracked struct {
 }
 
 func (a *Account) forecast(req Request, t Tally) *forecast {
-	f := &forecast{history: a.history, rules: make([]tracked, 0, len(a.rules)), forgotten: a.now}
+	f := &forecast{history: a.history, paid: req.paid, rules: make([]tracked, 0, len(a.rules)), forgotten: a.now}
 	for _, r := range a.rules {
 		if l := r.atOnce(req.Health, t); r.covers(req.Why) && (l.room != Unlimited || r.Rate != nil) {
 			f.rules = append(f.rules, tracked{rule: r, atOnce: l, phase: r.now})
 		}
 	}
 	if len(a.history) > 0 {
-		f.forgotten = window.Later(a.now, a.history[len(a.history)-1].end(a.longestRate()))
+		f.forgotten = window.Later(a.now, a.history[len(a.history)-1].end(a.need().Per))
 	}
 	return f
 }
@@ -87,7 +88,7 @@ func (f *forecast) outlook(at time.Time) outlook {
 			continue
 		}
 		// The room grows only once every rule that binds has let go.
-		l, grows := f.history.narrow(t.atOnce, t.rule, at)
+		l, grows := f.history.narrow(t.atOnce, t.rule, f.paid, at)
 		edge := window.Earlier(t.edge, grows)
 		if l.room < o.room || l.room == o.room && !window.Later(o.edge, edge).Equal(o.edge) {
 			o = outlook{limit: l, binding: t.rule, edge: edge}
@@ -96,7 +97,7 @@ func (f *forecast) outlook(at time.Time) outlook {
 	// It shrinks as soon as any stricter rule comes into force.
 	for i := range f.rules {
 		if t := &f.rules[i]; !t.inForce {
-			if l, _ := f.history.narrow(t.atOnce, t.rule, at); l.room < o.room {
+			if l, _ := f.history.narrow(t.atOnce, t.rule, f.paid, at); l.room < o.room {
 				o.edge = window.Earlier(o.edge, t.edge)
 			}
 		}
