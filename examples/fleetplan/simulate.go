@@ -31,14 +31,16 @@ claims in the input are left out.
 		}
 		result, err := e.run(cmd.Context(), e.snapshot)
 		if errors.Is(err, sim.ErrOverloaded) {
-			return fmt.Errorf("%w; if the pool cannot keep up, raise its limits or give --patience", err)
+			return fmt.Errorf("%w; if claims pile up, raise the pool's limits or give --patience", err)
 		}
 		if err != nil {
 			return err
 		}
 		e.noteProblems(result.Problems)
 		answer := report.Simulation{Result: result, Basis: e.basis}
-		return flags.present(cmd, answer, func() ([]report.Chart, error) { return report.RunCharts(result.Totals, result.From, result.Until, "") })
+		return flags.present(cmd, answer, func() ([]report.Chart, error) {
+			return report.RunCharts(result.Totals, result.From, result.Until, "")
+		})
 	}
 	return cmd
 }

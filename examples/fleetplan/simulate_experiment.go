@@ -19,8 +19,12 @@ import (
 	"github.com/fleetplan/fleetplan/fleet/sim"
 )
 
-// leadIn is how long before the start the pools begin to build their stock.
-const leadIn = 24 * time.Hour
+const (
+	// leadIn is how long before the start the pools begin to build their stock.
+	leadIn = 24 * time.Hour
+	// quotaFailsAfter is short, as an installer asks for its machines early.
+	quotaFailsAfter = 10 * time.Minute
+)
 
 // experiment is what simulate and tune run.
 type experiment struct {
@@ -57,7 +61,7 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 	if f.outage.text != "" {
 		e.config.Outages = []sim.Outage{{
 			From: e.start.Add(f.outage.value[0]), Until: e.start.Add(f.outage.value[1]),
-			Failure: fleet.Failure{Class: fleet.FailureQuota},
+			Failure: fleet.Failure{Class: fleet.FailureQuota}, FailAfter: quotaFailsAfter,
 		}}
 	}
 	e.stateAssumptions(f)

@@ -69,6 +69,7 @@ func (s *Simulator) execute(d *decision) error {
 	if s.rounds++; s.rounds > maxRounds {
 		s.fail(ErrRestless, "%d plans in a row have actions, the last %q", maxRounds, d.plan.Actions[0])
 	}
+	s.checkRoom(countCreates(d.plan.Actions))
 	// A planner need not date its plan, and Execute dates the pending writes by it.
 	d.plan.Now = d.seen.Now
 	sent, err := fleet.Execute(d.plan, func(a fleet.Action) (fleet.Revision, error) {
@@ -88,6 +89,15 @@ func (s *Simulator) execute(d *decision) error {
 		s.restart()
 	}
 	return err
+}
+
+func countCreates(actions []fleet.Action) (n int) {
+	for i := range actions {
+		if actions[i].Kind == fleet.Create {
+			n++
+		}
+	}
+	return n
 }
 
 // write is an action reaching the store.

@@ -31,8 +31,8 @@ func (t *trial) grow() (size int, met bool) {
 		allRunning := setting{size: size, running: size}
 		t.try(allRunning)
 		c := t.tried[allRunning]
-		gained := size <= 1 || c.Service > last.Service || c.MeanWait < last.MeanWait
-		if c.Meets || c.Overloaded || !gained || size == t.largest {
+		gained := size <= 1 || c.Overloaded || last.Overloaded || c.Service > last.Service || c.MeanWait < last.MeanWait
+		if c.Meets || !gained || size == t.largest {
 			return size, c.Meets
 		}
 		last = c

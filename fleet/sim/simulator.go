@@ -70,7 +70,8 @@ type Simulator struct {
 }
 
 // New returns a simulator at s.Now that has not planned yet. It leaves s as it was.
-// What is under way in s, such as an install or a claim's hold, starts afresh.
+// What is under way in s, such as an install or a hold, starts afresh, and its
+// claims count as arriving at s.Now.
 func New(s fleet.Snapshot, c Config) (*Simulator, error) {
 	if err := c.check(s.Now); err != nil {
 		return nil, err
@@ -136,9 +137,10 @@ func (s *Simulator) RunUntil(ctx context.Context, until time.Time) error {
 			s.moveTo(until)
 			return nil
 		}
-		if err := cmp.Or(ctx.Err(), s.Step()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
+		s.err = s.Step()
 	}
 	return s.err
 }
@@ -148,6 +150,7 @@ func (s *Simulator) RunUntil(ctx context.Context, until time.Time) error {
 // those of the one that it replaces, or gets new ones. A new claim arrives now.
 func (s *Simulator) Put(object fleet.Object) {
 	s.change(object.Ref(), func() { s.store.Put(object) })
+	s.checkRoom(0)
 }
 
 // Delete begins to delete an object, as a person would. One that is missing or

@@ -58,7 +58,7 @@ func (s *Simulator) startWorld() {
 	for object := range store.Objects(s.store.Peek()) {
 		s.touched = append(s.touched, object.Ref())
 	}
-	s.checkRoom()
+	s.checkRoom(0)
 	s.awaitArrivals(inOrder(s.config.Arrivals))
 }
 
@@ -76,12 +76,11 @@ func (s *Simulator) change(ref fleet.Ref, do func()) {
 func (s *Simulator) touch(ref fleet.Ref) {
 	s.touched = append(s.touched, ref)
 	s.publish(ref.Kind)
-	s.checkRoom()
 }
 
-func (s *Simulator) checkRoom() {
-	if store.Count(s.store.Peek()) > maxObjects {
-		s.fail(ErrOverloaded, "the fleet has more than %d objects", maxObjects)
+func (s *Simulator) checkRoom(more int) {
+	if store.Count(s.store.Peek())+more > maxObjects {
+		s.fail(ErrOverloaded, "the fleet needs more than %d objects", maxObjects)
 	}
 }
 

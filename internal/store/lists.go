@@ -19,8 +19,8 @@ type list interface {
 	remove(s *fleet.Snapshot, key fleet.Key)
 	detach(s *fleet.Snapshot)
 	share(to, from *fleet.Snapshot)
-	// apply returns a copy of an object, which is nil for a Create, after an action.
-	apply(object fleet.Object, a fleet.Action, now time.Time) fleet.Object
+	// apply returns a copy of an action's object as it would be afterwards.
+	apply(s *fleet.Snapshot, a fleet.Action, now time.Time) fleet.Object
 }
 
 // lists has the busiest kinds first.
@@ -151,11 +151,17 @@ func (l listOf[T, P]) remove(s *fleet.Snapshot, key fleet.Key) {
 	l.set(s, slices.Delete(items, i, i+1))
 }
 
-func (l listOf[T, P]) apply(object fleet.Object, a fleet.Action, now time.Time) fleet.Object {
-	alone := fleet.Snapshot{Now: now}
-	if object != nil {
-		l.set(&alone, []T{*object.(P)})
+// apply narrows the list to the one object for a moment, so that [fleet.Apply] copies no other.
+func (l listOf[T, P]) apply(s *fleet.Snapshot, a fleet.Action, now time.Time) fleet.Object {
+	whole, items := *s, l.get(s)
+	s.Now = now
+	if i := l.index(items, a.Object.Key); i < 0 {
+		l.set(s, nil)
+	} else {
+		l.set(s, items[i:i+1:i+1])
 	}
-	alone = fleet.Apply(alone, []fleet.Action{a})
-	return l.at(&alone, 0)
+	*s = fleet.Apply(*s, []fleet.Action{a})
+	written := l.at(s, 0)
+	*s = whole
+	return written
 }

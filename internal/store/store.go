@@ -8,6 +8,7 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -133,7 +134,7 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	if a.Kind == fleet.Create || a.Kind == fleet.Delete {
 		now = st.state.Now
 	}
-	written := lists[position(a.Object.Kind)].apply(old, a, now)
+	written := lists[position(a.Object.Kind)].apply(&st.state, a, now)
 	claim, isClaim := written.(*fleet.Claim)
 	if isClaim && a.Kind == fleet.Assign {
 		claim.Finalizer = true
@@ -142,7 +143,7 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	case isClaim && claim.Deleting() && !claim.Finalizer:
 		st.Remove(a.Object)
 		return fleet.Revision(st.stamp()), nil
-	case reflect.DeepEqual(old, written):
+	case old != nil && same(old, written):
 		return old.Metadata().Revision, nil
 	}
 	meta := written.Metadata()
@@ -150,6 +151,11 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	st.identify(meta)
 	st.own(position(a.Object.Kind)).put(&st.state, written)
 	return meta.Revision, nil
+}
+
+// same looks at the conditions first, which most writes change and are quick to compare.
+func same(a, b fleet.Object) bool {
+	return slices.EqualFunc(a.Metadata().Conditions, b.Metadata().Conditions, fleet.Condition.Equal) && reflect.DeepEqual(a, b)
 }
 
 // refusal says why an action cannot be written to the object that has its name, if it cannot.

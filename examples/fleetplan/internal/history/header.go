@@ -1,12 +1,9 @@
 package history
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 )
@@ -24,38 +21,32 @@ type header struct {
 	ignored          []string
 }
 
-// findHeader leaves text at the row after the header.
-func findHeader(text *bufio.Reader) (header, error) {
-	start, err := text.Peek(headerWithin)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return header{}, err
-	}
+// findHeader also returns the text that follows the header.
+func findHeader(text string) (header, string, error) {
+	start := text[:min(len(text), headerWithin)]
 	row, read := 0, 0
-	for line := range bytes.Lines(start) {
+	for line := range strings.Lines(start) {
 		row, read = row+1, read+len(line)
 		for _, separator := range ",;\t" {
 			h := header{row: row, separator: separator}
-			names, unreadable := h.cells(bytes.NewReader(line)).Read()
-			if unreadable != nil || !slices.ContainsFunc(names, func(name string) bool { return columnName(name) == "time" }) {
-				continue
+			names, err := h.cells(line).Read()
+			if err == nil && slices.ContainsFunc(names, func(name string) bool { return columnName(name) == "time" }) {
+				h, err = h.withColumns(names)
+				return h, text[read:], err
 			}
-			if _, err := text.Discard(read); err != nil {
-				return header{}, err
-			}
-			return h.withColumns(names)
 		}
 	}
-	first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
-	if len(first) == 0 {
-		return header{}, errors.New(`is empty; a history is CSV with a column named "time"`)
+	first, _, _ := strings.Cut(strings.TrimSpace(start), "\n")
+	if first == "" {
+		return header{}, "", errors.New(`is empty; a history is CSV with a column named "time"`)
 	}
-	return header{}, fmt.Errorf(`no header with a column named "time" was found; the first row is %.60q`, bytes.TrimSpace(first))
+	return header{}, "", fmt.Errorf(`no header with a column named "time" was found; the first row is %.60q`, first)
 }
 
 func columnName(cell string) string { return strings.ToLower(strings.TrimSpace(cell)) }
 
-func (h header) cells(text io.Reader) *csv.Reader {
-	r := csv.NewReader(text)
+func (h header) cells(text string) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = h.separator, -1, true
 	// Trimming would swallow the empty cells between tabs.
 	r.TrimLeadingSpace = h.separator != '\t'

@@ -2,7 +2,6 @@
 package history
 
 import (
-	"bufio"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -17,6 +16,15 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
 )
+
+// MaxYears and MaxSpan are the longest history. It leaves the simulator some days to spare.
+const (
+	MaxYears = 20
+	MaxSpan  = MaxYears * 8766 * time.Hour
+)
+
+// maxBytes bounds the time and memory for a file that has endless rows, or one endless row.
+const maxBytes = 256 << 20
 
 // History is a file of claims, read.
 type History struct {
@@ -36,13 +44,16 @@ type Options struct {
 
 // Read reads a history. An error names the row, counted as an editor counts lines.
 func Read(in io.Reader, o Options) (History, error) {
-	text := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), headerWithin)
-	h, err := findHeader(text)
+	text, err := readText(in)
+	if err != nil {
+		return History{}, err
+	}
+	h, rows, err := findHeader(text)
 	if err != nil {
 		return History{}, err
 	}
 	r := reader{header: h, findPool: o.Pool, pools: make(map[string]fleet.Key), times: timeReader{zone: o.Zone}}
-	if err := r.readRows(h.cells(text)); err != nil {
+	if err := r.readRows(h.cells(rows)); err != nil {
 		return History{}, err
 	}
 	if len(r.arrivals) == 0 {
@@ -53,6 +64,15 @@ func Read(in io.Reader, o Options) (History, error) {
 	}
 	slices.SortStableFunc(r.arrivals, func(a, b sim.Arrival) int { return a.At.Compare(b.At) })
 	return History{Arrivals: r.arrivals, Ignored: h.ignored}, nil
+}
+
+func readText(in io.Reader) (string, error) {
+	var text strings.Builder
+	n, err := io.Copy(&text, io.LimitReader(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxBytes+1))
+	if n > maxBytes {
+		return "", fmt.Errorf("is over the limit of %d MiB; export only the columns time, hold and pool", maxBytes>>20)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String()), err
 }
 
 type reader struct {
@@ -172,9 +192,3 @@ func (r *reader) settleDates() error {
 	}
 	return nil
 }
-
-// MaxYears and MaxSpan are the longest history. It leaves the simulator some days to spare.
-const (
-	MaxYears = 20
-	MaxSpan  = MaxYears * 8766 * time.Hour
-)

@@ -39,6 +39,12 @@ func (r *timeReader) read(text string) (time.Time, error) {
 	if at, err := time.Parse(time.RFC3339, text); err == nil {
 		return plausible(at)
 	}
+	// The commonest forms skip the patterns, which would take seconds over a million rows.
+	for _, layout := range []string{time.DateTime, "2006-01-02 15:04"} {
+		if at, err := time.ParseInLocation(layout, text, r.zone); err == nil {
+			return plausible(at)
+		}
+	}
 	if parts := number.FindStringSubmatch(text); parts != nil {
 		return readUnix(parts[1], parts[2])
 	}

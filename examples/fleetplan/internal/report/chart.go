@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"image/color"
+	"math"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -31,10 +32,11 @@ type Key struct {
 // Colour returns the key's colour for CSS.
 func (k Key) Colour() string { return fmt.Sprintf("#%02x%02x%02x", k.colour.R, k.colour.G, k.colour.B) }
 
-// The colours are Okabe and Ito's, which people with colour blindness can tell apart, and greys.
+// The colours are Okabe and Ito's, which people with colour blindness can tell apart, with a tint and greys.
 var (
 	orange = color.RGBA{R: 0xe6, G: 0x9f, A: 0xff}
 	sky    = color.RGBA{R: 0x56, G: 0xb4, B: 0xe9, A: 0xff}
+	mist   = color.RGBA{R: 0xc5, G: 0xe3, B: 0xf6, A: 0xff}
 	green  = color.RGBA{G: 0x9e, B: 0x73, A: 0xff}
 	blue   = color.RGBA{G: 0x72, B: 0xb2, A: 0xff}
 	red    = color.RGBA{R: 0xd5, G: 0x5e, A: 0xff}
@@ -45,7 +47,7 @@ var (
 	lettering = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 10}
 )
 
-const chartWidth vg.Length = 720
+const chartWidth, plotEdge vg.Length = 720, 52
 
 func newPlot(xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
@@ -54,6 +56,7 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = lettering, ink, 6
 		axis.Tick.Label.Font, axis.Tick.Label.Color = lettering, ink
 		axis.Color, axis.Tick.Color, axis.Tick.Length = grey, grey, 4
+		axis.Padding = 0
 	}
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = pale, nil
@@ -64,20 +67,27 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 // svg draws a plot, to go inside HTML.
 func svg(p *plot.Plot, height vg.Length) (template.HTML, error) {
 	canvas := vgsvg.New(chartWidth, height)
-	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 4, -8))
+	area := draw.Crop(draw.New(canvas), 0, -8, 4, -8)
+	// Charts that stand above each other start at one edge, however wide their labels are.
+	p.Draw(draw.Crop(area, max(0, plotEdge-p.DataCanvas(area).Min.X), 0, 0, 0))
 	var file strings.Builder
 	_, err := canvas.WriteTo(&file)
 	_, element, _ := strings.Cut(file.String(), "<svg")
 	return template.HTML("<svg" + element), err
 }
 
-// labelled is the usual ticks of an axis, with labels from format and no minor ones.
-func labelled(format func(float64) string) plot.Ticker {
+// labelled marks about n round values on an axis. The library's own ticks are too few to read a value by.
+func labelled(n float64, format func(float64) string) plot.Ticker {
 	return plot.TickerFunc(func(low, high float64) (ticks []plot.Tick) {
-		for _, tick := range (plot.DefaultTicks{}).Ticks(low, high) {
-			if !tick.IsMinor() {
-				ticks = append(ticks, plot.Tick{Value: tick.Value, Label: format(tick.Value)})
+		step := math.Pow(10, math.Floor(math.Log10((high-low)/n)))
+		for _, factor := range []float64{2, 2.5, 2} {
+			if (high-low)/step > n {
+				step *= factor
 			}
+		}
+		for i := math.Ceil(low/step - 1e-9); i*step <= high+step*1e-9; i++ {
+			value := min(max(i*step, low), high)
+			ticks = append(ticks, plot.Tick{Value: value, Label: format(value)})
 		}
 		return ticks
 	})

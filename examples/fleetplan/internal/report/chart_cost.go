@@ -33,16 +33,19 @@ func (t Tuning) CostChart() (Chart, error) {
 
 	dots(Key{"fixed settings", "●", grey}, draw.CircleGlyph{}, 2.5, fixed...)
 	if len(following) > 0 {
-		dots(Key{"following demand", "▲", green}, draw.PyramidGlyph{}, 4.5, following...)
+		dots(Key{"following demand", "▲", green}, draw.PyramidGlyph{}, 3.5, following...)
 	}
 	dots(Key{"today", "■", red}, draw.BoxGlyph{}, 6, t.Today)
 	dots(Key{t.bestName(), "●", blue}, draw.CircleGlyph{}, 5, t.Best)
-	chart.Keys = append(chart.Keys, Key{"cheapest fixed for each level", "―", sky}, Key{"goal", "- -", ink})
+	if c, _ := t.Recommended(); c.Meets {
+		dots(Key{"recommended", "○", ink}, draw.RingGlyph{}, 8, c)
+	}
+	chart.Keys = append(chart.Keys, Key{"fixed frontier", "―", sky}, Key{"goal", "- -", ink})
 
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, max(p.X.Max, 0.01), float64(floor), 1
-	p.X.Tick.Marker, p.Y.Tick.Marker = labelled(amount), labelled(asPercent)
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, max(p.X.Max*1.03, 0.01), float64(floor), 1
+	p.X.Tick.Marker, p.Y.Tick.Marker = labelled(9, amount), labelled(6, asPercent)
 	var err error
-	chart.SVG, err = svg(p, 280)
+	chart.SVG, err = svg(p, 240)
 	return chart, err
 }
 

@@ -42,11 +42,11 @@ type layer struct {
 // RunCharts draws one simulation: its stock and its waiting claims over time, and
 // its waits. Its timeline is at the step of [SampleEvery]. which is added to each title.
 func RunCharts(t sim.Totals, from, until time.Time, which string) ([]Chart, error) {
-	mean := "The mean over each " + span(SampleEvery(until.Sub(from))) + "."
-	stock, stockErr := timeline(t.Timeline, from, until, "clusters", 210,
+	mean := "The mean over each " + span(SampleEvery(until.Sub(from))) + ", in UTC."
+	stock, stockErr := timeline(t.Timeline, from, until, "clusters", 180,
 		layer{Key{"idle and running", "■", orange}, func(s *sim.States) float64 { return s.IdleRunning }},
-		layer{Key{"sleeping", "■", sky}, func(s *sim.States) float64 { return s.Sleeping }},
-		layer{Key{"installing", "■", grey}, func(s *sim.States) float64 { return s.Installing }},
+		layer{Key{"sleeping", "■", mist}, func(s *sim.States) float64 { return s.Sleeping }},
+		layer{Key{"installing", "■", blue}, func(s *sim.States) float64 { return s.Installing }},
 		layer{Key{"claimed", "■", green}, func(s *sim.States) float64 { return s.Claimed }})
 	stock.Title, stock.Caption = "Clusters by state"+which, mean
 	queue, queueErr := timeline(t.Timeline, from, until, "claims", 130,
@@ -76,8 +76,8 @@ func timeline(samples []sim.States, from, until time.Time, unit string, height v
 	}
 	slices.Reverse(bands)
 	p.Add(bands...)
-	p.Y.Max = max(p.Y.Max*1.05, 0.1)
-	p.X.Tick.Marker, p.Y.Tick.Marker = dates(from, length), labelled(func(y float64) string { return fmt.Sprintf("%.4g", y) })
+	p.Y.Max = max(p.Y.Max*1.05, 0.01)
+	p.X.Tick.Marker, p.Y.Tick.Marker = dates(from, length), labelled(float64(height/28), func(y float64) string { return fmt.Sprintf("%.4g", y) })
 	chart.SVG, err = svg(p, height)
 	return chart, err
 }
@@ -97,10 +97,11 @@ func dates(from time.Time, length time.Duration) (ticks plot.ConstantTicks) {
 
 func waitChart(t sim.Totals) (Chart, error) {
 	names, shares := []string{"none"}, plotter.Values{float64(t.ServedAtOnce)}
-	below := t.ServedAtOnce
+	below, shorter := t.ServedAtOnce, time.Duration(0)
 	for _, limit := range []time.Duration{5 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 6 * time.Hour} {
 		within := t.ServedWithin(limit)
-		names, shares, below = append(names, "up to "+span(limit)), append(shares, float64(within-below)), within
+		names, shares = append(names, span(shorter)+" to "+span(limit)), append(shares, float64(within-below))
+		below, shorter = within, limit
 	}
 	names = append(names, "longer", "not served")
 	shares = append(shares, float64(t.ServedWithin(math.MaxInt64)-below), float64(t.GaveUp+t.StillWaiting)/float64(max(t.Claims, 1)))
@@ -108,7 +109,9 @@ func waitChart(t sim.Totals) (Chart, error) {
 	p := newPlot("", "share of claims")
 	var tops plotter.XYLabels
 	for i, share := range shares {
-		tops.XYs, tops.Labels = append(tops.XYs, plotter.XY{X: float64(i), Y: share}), append(tops.Labels, percent(fleet.Share(share)))
+		if share > 0 {
+			tops.XYs, tops.Labels = append(tops.XYs, plotter.XY{X: float64(i), Y: share}), append(tops.Labels, percent(fleet.Share(share)))
+		}
 	}
 	bars, barsErr := plotter.NewBarChart(shares, 48)
 	labels, labelsErr := plotter.NewLabels(tops)
@@ -122,7 +125,8 @@ func waitChart(t sim.Totals) (Chart, error) {
 	}
 	p.Add(bars, labels)
 	p.NominalX(names...)
-	p.X.Min, p.X.Max, p.Y.Max, p.Y.Tick.Marker = -0.5, float64(len(names))-0.5, 1, labelled(asPercent)
+	p.X.Padding = 5
+	p.X.Min, p.X.Max, p.Y.Max, p.Y.Tick.Marker = -0.5, float64(len(names))-0.5, 1, labelled(4, asPercent)
 	picture, err := svg(p, 170)
 	return Chart{SVG: picture}, err
 }

@@ -4,6 +4,7 @@ package report
 
 import (
 	_ "embed" // for the page's template
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
@@ -13,14 +14,23 @@ import (
 )
 
 // Assumption is one input of a simulation, in the terms of its flag.
-type Assumption struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+type Assumption struct{ Name, Value string }
+
+// Assumptions are in the order in which people read them.
+type Assumptions []Assumption
+
+// MarshalJSON writes an object, to look a flag up in.
+func (all Assumptions) MarshalJSON() ([]byte, error) {
+	byName := make(map[string]string, len(all))
+	for _, a := range all {
+		byName[a.Name] = a.Value
+	}
+	return json.Marshal(byName)
 }
 
 // Basis is what a result rests on.
 type Basis struct {
-	Assumptions []Assumption `json:"assumptions"`
+	Assumptions Assumptions `json:"assumptions"`
 	// Notes are what a reader should know of the input, such as the parts that were left out.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -28,10 +38,19 @@ type Basis struct {
 // Page is a result, laid out for people.
 type Page struct {
 	Title string
-	// Findings are the answer, in a few sentences.
+	// Findings are the answer, in a few sentences, and Cards its main figures.
 	Findings []string
+	Cards    []Card
 	Tables   []Table
 	Basis
+}
+
+// Card is one figure, set large in HTML. Text has its Sentence instead, if any.
+type Card struct {
+	Name, Figure, Unit, Sentence string
+	Details                      []string
+	// Chosen makes it stand out.
+	Chosen bool
 }
 
 // Table has its labels in the first column and figures in the others.
@@ -54,6 +73,11 @@ func (p *Page) WriteText(out io.Writer, plain func(string) string) error {
 	}
 	for _, finding := range p.Findings {
 		line("", finding)
+	}
+	for _, card := range p.Cards {
+		if card.Sentence != "" {
+			line("", card.Sentence)
+		}
 	}
 	for _, table := range p.Tables {
 		line("\n", table.Title)

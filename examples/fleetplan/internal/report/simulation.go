@@ -91,6 +91,11 @@ func (s Simulation) Page() *Page {
 		table.Rows = append(table.Rows, row)
 	}
 	page.Tables = []Table{table}
+	page.Cards = []Card{
+		{Name: "served at once", Figure: percent(s.ServedAtOnce), Details: []string{"of " + whole(s.Claims) + " claims"}},
+		{Name: "mean wait", Figure: span(s.MeanWait), Details: []string{"90th percentile " + span(s.Wait(0.9))}},
+		{Name: "idle running hours", Figure: amount(s.Hours.IdleRunning), Details: []string{"and " + amount(s.Hours.Sleeping) + " asleep"}},
+	}
 	return page
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // tradeOffRows is how many settings the table of the trade-off has at most.
-const tradeOffRows = 12
+const tradeOffRows = 10
 
 const followingName = "following demand"
 
@@ -75,20 +75,21 @@ func (t Tuning) MarshalJSON() ([]byte, error) {
 
 // Page lays the result out.
 func (t Tuning) Page() *Page {
-	header := []string{"", "size", "runningCount", t.serviceName(), "mean wait", "90th percentile", "idle running h", "sleeping h", "cost"}
+	header := []string{"", "size", "runningCount", t.serviceName(), "mean wait", "p90 wait", "idle h", "asleep h", "cost"}
 	chosen := Table{Title: "From " + period(t.From, t.Until), Header: header, Rows: [][]string{row("today", &t.Today), row(t.bestName(), &t.Best)}}
 	if t.Following != nil {
 		chosen.Rows = append(chosen.Rows, row(followingName, t.Following))
 	}
+	header = slices.Replace(slices.Clone(header), 0, 1, "goal")
 	tradeOff := Table{Title: fmt.Sprintf("The cheapest fixed setting for each level of service, of %d settings tried", len(t.Candidates)), Header: header}
 	for _, c := range t.aroundBest(t.frontier()) {
-		label := "misses the goal"
+		label := "misses"
 		if c.Meets {
-			label = "meets the goal"
+			label = "meets"
 		}
 		tradeOff.Rows = append(tradeOff.Rows, row(label, &c))
 	}
-	page := &Page{Title: "Tuning of " + t.Pool.String(), Findings: t.findings(), Tables: []Table{chosen}, Basis: t.Basis}
+	page := &Page{Title: "Tuning of " + t.Pool.String(), Findings: t.findings(), Cards: t.cards(), Tables: []Table{chosen}, Basis: t.Basis}
 	if len(tradeOff.Rows) > 1 {
 		page.Tables = append(page.Tables, tradeOff)
 	}
@@ -141,33 +142,40 @@ func (t Tuning) aroundBest(frontier []sim.Candidate) []sim.Candidate {
 }
 
 func (t Tuning) findings() []string {
-	findings := []string{
-		fmt.Sprintf("Goal: %s of the claims on %s %s.", t.Search.Goal, t.Pool, t.serviceName()),
-		"Today: " + describe(&t.Today) + ".",
-	}
+	findings := []string{fmt.Sprintf("Goal: %s of the claims on %s %s.", t.Search.Goal, t.Pool, t.serviceName())}
 	if !t.Best.Meets {
-		return append(findings, "Nearest: "+describe(&t.Best)+".", t.whyImpossible())
-	}
-	findings = append(findings, "Best fixed: "+describe(&t.Best)+compared(&t.Best, &t.Today, "today")+".")
-	if f := t.Following; f != nil {
-		text := "Following demand: " + describe(f) + compared(f, &t.Best, "the best fixed")
-		if !f.Meets {
-			text += ", and misses the goal"
-		}
-		findings = append(findings, text+".")
+		findings = append(findings, t.whyImpossible())
 	}
 	return findings
 }
 
-func describe(c *sim.Candidate) string {
+func (t Tuning) cards() []Card {
+	cards := []Card{t.card("today", &t.Today, ""), t.card(t.bestName(), &t.Best, compared(&t.Best, &t.Today, "today"))}
+	if t.Following != nil {
+		cards = append(cards, t.card(followingName, t.Following, compared(t.Following, &t.Best, "best fixed")))
+	}
+	return cards
+}
+
+func (t Tuning) card(name string, c *sim.Candidate, comparison string) Card {
 	setting := fmt.Sprintf("size %d, runningCount %d", c.Size, c.RunningCount)
 	if c.ServeAtOnce != 0 {
 		setting += ", serve-at-once " + c.ServeAtOnce.String()
 	}
+	opening := strings.ToUpper(name[:1]) + name[1:] + ": " + setting
 	if c.Overloaded {
-		return setting + " cannot keep up with the claims"
+		return Card{Name: name, Figure: "overloaded", Details: []string{setting}, Sentence: opening + " cannot keep up with the claims."}
 	}
-	return fmt.Sprintf("%s serves %s at a cost of %s", setting, percent(c.Service), amount(c.Cost))
+	service, cost := percent(c.Service), amount(c.Cost)
+	if !c.Meets {
+		service = "only " + service
+	}
+	_, recommended := t.Recommended()
+	return Card{
+		Name: name, Figure: cost, Unit: "cost" + comparison, Chosen: c.Meets && name == recommended,
+		Details:  []string{service + " " + t.serviceName(), setting},
+		Sentence: fmt.Sprintf("%s serves %s at a cost of %s%s.", opening, service, cost, comparison),
+	}
 }
 
 func sameSetting(a, b *sim.Candidate) bool {
@@ -194,7 +202,7 @@ func (t Tuning) whyImpossible() string {
 	for i, limit := range t.Limits {
 		names[i] = "the pool's " + string(limit)
 	}
-	return "The goal is impossible under " + strings.Join(names, " and ") + ". Raise that, or lower the goal."
+	return "The goal is impossible under " + strings.Join(names, " and ") + ". Allow more, or lower the goal."
 }
 
 // Recommended returns the cheapest setting that meets the goal, or else the nearest, and what it is called.
