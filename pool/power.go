@@ -135,7 +135,7 @@ func (k *keeper) wakeForResumes(switches []powerSwitch) {
 		switched[s.cluster] = s.to
 	}
 	for _, c := range k.pool.Resuming {
-		if !c.Class.Installed() {
+		if !c.Class.Installed() && c.Class != stock.Promised {
 			continue
 		}
 		if to := switched[c]; to == fleet.Running || to == "" && c.Power == fleet.Running {
