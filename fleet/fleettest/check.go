@@ -18,16 +18,37 @@ type Property func(planner fleet.Planner, s fleet.Snapshot) error
 
 // Check fails t unless the planner has every property on generated snapshots. It
 // logs the smallest failing snapshot that it can find. The flags -rapid.checks
-// and -rapid.seed set how many are tried (100 by default) and which.
+// and -rapid.seed set how many are tried (100 by default) and which. With no property, it fails.
 func Check(t rapid.TB, planner fleet.Planner, snapshots *rapid.Generator[fleet.Snapshot], properties ...Property) {
 	t.Helper()
+	if len(properties) == 0 {
+		t.Fatalf("fleettest.Check needs at least one property")
+	}
+	check := func(s fleet.Snapshot) error {
+		for _, property := range properties {
+			if err := property(planner, s); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	// rapid ends a failed test by replaying its smallest case, and does not return.
+	var failing *fleet.Snapshot
+	defer func() {
+		t.Helper()
+		if failing == nil || gistOf(*failing, check) == "" {
+			return
+		}
+		if small := pared(*failing, check); len(objectsOf(small)) < len(objectsOf(*failing)) {
+			t.Logf("it also fails with fewer objects, %#v\n%v", legible(small), check(small))
+		}
+	}()
 	legibly := rapid.Map(snapshots, func(s fleet.Snapshot) legible { return legible(s) })
 	rapid.Check(t, func(t *rapid.T) {
 		s := fleet.Snapshot(legibly.Draw(t, "snapshot"))
-		for _, property := range properties {
-			if err := property(planner, s); err != nil {
-				t.Fatal(err)
-			}
+		if err := check(s); err != nil {
+			failing = &s
+			t.Fatal(err)
 		}
 	})
 }

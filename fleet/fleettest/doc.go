@@ -9,17 +9,52 @@
 //
 // It has three kinds of part. Each is a plain function, so you can add your own.
 //
-//   - A [Feature], such as [Pools] or [BadInput], puts something into the snapshots
-//     that [Snapshots] generates. Nothing is generated that you did not ask for.
-//   - An [Invariant], such as [RunningCount], judges two states of a fleet. It needs
-//     no plan, so it also judges a controller: read the objects before and after.
-//   - A [Property], such as [Deterministic], judges a planner on one snapshot.
-//     [Always], [AtEnd] and [Explained] make one from invariants.
+// # Features
 //
-// The invariants share no code with the planners, and accept any choice among
-// equals: they say how many clusters must run, never which. They search lists
-// plainly, so they suit fleets of hundreds of objects and not of millions.
+// A [Feature] puts something into the snapshots that [Snapshots] generates. Nothing
+// is generated that you did not ask for. In each line, the later ones build on the first:
 //
-// Later releases may generate other snapshots from the same seed, add to
-// [Safety], [Goals], [Wants] and [Everything], and change the words of any error.
+//   - [Pools], [Limits], [Broken], [Versions], [Inventory], [Platforms], [Deletions],
+//     [Schedules], [ServeAtOnce], [Backoff], [Quotas], [Surge], [AgedStock]
+//   - [Claims] (after Pools), [Timers], [Links], [Priorities], [Patience], [Fallbacks]
+//   - [Nodes], [OptOuts], [HardDeadlines]
+//   - [Evictions], [WaitingEvictions]
+//   - [Budgets] (after what they guard), [Windows], [Rates]
+//   - [Machines] (or Pools), [Stalls]
+//   - [Sizes]
+//
+// [Everything] mixes those. [BadInput], [Scope] and [Pending] come last.
+//
+// # Invariants
+//
+// An [Invariant] judges two states of a fleet. It needs no plan, so it also judges
+// a controller: read the objects before and after.
+//
+//   - [Safety] holds after every write: [MaxSize], [MaxConcurrent], [QuotaLimit],
+//     [OneClusterPerSlot], [FreshNames], [NoExtraCreate], [StockKept], [AwaitedKept],
+//     [OneClaimPerCluster], [NoSecondAssignment], [ReadyHandover], [ClaimedKept],
+//     [FullLifetime], [ReleasedFirst], [WithinBudgets], [NodesKept], [BindingsKept],
+//     [ResizeLimit], [ResizeDue], [SizingStopped], [InvalidKept], [ScopeKept].
+//   - [Goals] hold after a whole plan: [RunningCount], [AwaitedRunning], [RoomUsed],
+//     [TrueCounts], [ClaimsSettled], [NodesRetired], [EvictionsDecided],
+//     [SizesInForce], [TrueProgress].
+//   - [Wants] hold then too, unless the plan says why not: [PoolSize], [NoWaste],
+//     [ClaimsServed], [NoOverdueNode], [NoOpenEviction], [RightSize].
+//   - [NoLeak] holds once a fleet has settled.
+//
+// Goals and wants pass while the snapshot has outstanding writes. The invariants
+// share no code with the planners, and accept any choice among equals: they say how
+// many clusters must run, never which. They search lists plainly, so they suit
+// fleets of hundreds of objects and not of millions.
+//
+// # Properties
+//
+// A [Property] judges a planner on one snapshot, and [Check] tries it on many.
+// [Always], [AtEnd] and [Explained] make one from invariants, and [Survives] from a
+// [History] of faults. The others are [Pure], [Deterministic], [Complete],
+// [Punctual], [SafeOnOldData] and [ClosedOnBadInput].
+//
+// Later releases may generate other snapshots from the same seed, add to [Safety],
+// [Goals], [Wants] and [Everything], catch a breach that an invariant's comment
+// describes and that it missed, and change the words of any error.
 package fleettest

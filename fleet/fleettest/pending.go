@@ -57,7 +57,7 @@ func plausibleWrite(t *rapid.T, s *fleet.Snapshot, object fleet.Object, n int) f
 // carried out twice. Sent again, it changes nothing, because its names are taken
 // and its revisions are spent. And while any of the lists do not show it yet, but
 // [fleet.Snapshot.Pending] does, no cluster is created or assigned, and nothing is
-// deleted, that would not be on fresh lists.
+// deleted, that would not be on fresh lists. The snapshot's own Pending is left out.
 func SafeOnOldData(planner fleet.Planner, s fleet.Snapshot) error {
 	server := store.New(s)
 	old := server.Snapshot()

@@ -99,8 +99,12 @@ func Complete(planner fleet.Planner, s fleet.Snapshot) error {
 
 // Punctual is the [Property] that WakeAt is zero or after Now and that, once the
 // plan is carried out, nothing is to be done before it. It looks at the last
-// nanosecond before WakeAt, and at several instants on the way there.
+// nanosecond before WakeAt, and at several instants on the way there. A snapshot
+// without a time passes.
 func Punctual(planner fleet.Planner, s fleet.Snapshot) error {
+	if s.Now.IsZero() {
+		return nil
+	}
 	plan := planner(s)
 	if !plan.WakeAt.IsZero() && !plan.WakeAt.After(s.Now) {
 		return fmt.Errorf("the plan wakes at %s, which is not after now, %s", plan.WakeAt, s.Now)

@@ -1,3 +1,0 @@
-package fleettest_test
-
-import _ "github.com/fleetplan/fleetplan/internal/seeded"
