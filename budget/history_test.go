@@ -99,7 +99,8 @@ type auditor map[fleet.Kind][]time.Time
 
 func (a auditor) observe(e sim.Event) error {
 	disruptions := []fleet.ReasonCode{fleet.ReasonExpired, fleet.ReasonStaleVersion, fleet.ReasonEvicted}
-	if e.Kind != sim.Wrote || e.Err != nil || e.Action.Kind != fleet.Delete || !slices.Contains(disruptions, e.Action.Reason.Code) {
+	landed := e.Kind == sim.Wrote && e.Err == nil
+	if !landed || e.Action.Kind != fleet.Delete || !slices.Contains(disruptions, e.Action.Reason.Code) {
 		return nil
 	}
 	kind, at, rate := e.Object.Kind, e.Plan.Now, e.After.Budgets[0].Rate

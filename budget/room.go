@@ -34,8 +34,9 @@ type Answer struct {
 	// Both are zero when the room is unlimited.
 	Budget fleet.Key
 	Reason fleet.Reason
-	// Until is when Room next changes if the members do not. Zero means never.
-	// Where windows abut more than ten thousand times in a row, it is earlier: ask again then.
+	// Until is when Room next changes if the members do not. Zero means never:
+	// not in eight years or, if no window names a date or a month, in 400 days. Where
+	// windows abut some ten thousand times in a row it may be early: ask again then.
 	Until time.Time
 	// Problems is what is wrong with the arguments.
 	Problems []fleet.Problem
@@ -44,6 +45,8 @@ type Answer struct {
 // Room says how many members may be disrupted for a reason at the instant now.
 // Every budget given applies, whatever it guards, and the strictest wins. An
 // invalid budget, or counts that are impossible, leave no room.
+//
+// Room only asks. It counts nothing against a [fleet.Rate], as [Guard] does.
 func Room(budgets []fleet.Budget, why fleet.Disruption, members Members, now time.Time) Answer {
 	if faults := members.check(now); faults != nil {
 		answer := Answer{Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: faults[0].Field}}

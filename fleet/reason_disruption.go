@@ -22,7 +22,7 @@ const (
 	ReasonPaused ReasonCode = "Paused"
 	// ReasonUnmeasurable is for a budget that needs a wanted number of members, of an owner that has none.
 	ReasonUnmeasurable ReasonCode = "Unmeasurable"
-	// ReasonOwnerUnknown holds a member whose owner, here the Subject, cannot be measured: it is missing, or is not being planned.
+	// ReasonOwnerUnknown holds a member whose owner, here the Subject, is missing or out of scope.
 	ReasonOwnerUnknown ReasonCode = "OwnerUnknown"
 	// ReasonSpent is for a [Remember] that counts Have disruptions against a [Rate]. It has no Subject.
 	ReasonSpent ReasonCode = "Spent"
@@ -97,7 +97,7 @@ func budgetWords(r Reason) string {
 	case ReasonUnmeasurable:
 		return r.Subject + " needs a wanted number of members, and there is none; give it a whole minAvailable"
 	case ReasonOwnerUnknown:
-		return r.Subject + " is missing or is not being planned, so its budgets cannot be measured"
+		return r.Subject + " is missing or out of scope, so its budgets cannot be measured"
 	case ReasonSpent:
 		return fmt.Sprintf("to count %d more against a budget's rate", r.Have)
 	default:
@@ -116,7 +116,7 @@ func evictionWords(r Reason) string {
 	case ReasonPlacementFixed:
 		return r.Subject + " names its clusters; take the cluster off its list instead"
 	case ReasonNoSingleBinding:
-		return fmt.Sprintf("the placement has %d bindings on %s, and not one", r.Have, r.Subject)
+		return fmt.Sprintf("the placement has %d bindings on %s, and an eviction needs exactly one", r.Have, r.Subject)
 	case ReasonBindingFound:
 		return "it names " + r.Subject
 	case ReasonBindingDeleted:
