@@ -13,6 +13,7 @@ import (
 
 	"github.com/fleetplan/fleetplan"
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/fleet/manifest"
 )
 
 func newPlanCommand() *cobra.Command {
@@ -41,10 +42,7 @@ input cannot be read.`,
 		if err != nil {
 			return err
 		}
-		input.Snapshot.Now = cmp.Or(now.Time, input.Snapshot.Now, time.Now().UTC().Truncate(time.Second))
-		plan := fleetplan.Plan(input.Snapshot)
-		plan.Problems = append(input.Problems, plan.Problems...)
-		slices.SortStableFunc(plan.Problems, func(a, b fleet.Problem) int { return a.Object.Compare(b.Object) })
+		plan := planInput(input, now.Time)
 		if *output == formatText {
 			return writePlanText(cmd.OutOrStdout(), plan, input, *all)
 		}
@@ -55,6 +53,16 @@ input cannot be read.`,
 		return writeObject(cmd.OutOrStdout(), *output, data)
 	}
 	return cmd
+}
+
+// planInput plans for now or, if that is zero, for the input's time or the clock's.
+// The plan's problems include those of reading the input.
+func planInput(input manifest.Result, now time.Time) fleet.Plan {
+	input.Snapshot.Now = cmp.Or(now, input.Snapshot.Now, time.Now().UTC().Truncate(time.Second))
+	plan := fleetplan.Plan(input.Snapshot)
+	plan.Problems = slices.Concat(input.Problems, plan.Problems)
+	slices.SortStableFunc(plan.Problems, func(a, b fleet.Problem) int { return a.Object.Compare(b.Object) })
+	return plan
 }
 
 // planJSON returns a plan as JSON, with one more field if anything was skipped.

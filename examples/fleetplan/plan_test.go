@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,6 +25,13 @@ func TestPlanAsText(t *testing.T) {
 	for _, path := range planInputs {
 		golden(t, strings.TrimSuffix(filepath.Base(path), ".yaml")+".plan.txt", outputOf(t, "", "plan", atNoon, path))
 	}
+}
+
+func TestTheManualShowsTheRealOutput(t *testing.T) {
+	page, err := os.ReadFile("../../docs/command.md")
+	require.NoError(t, err)
+	output := outputOf(t, "", "plan", atNoon, "example/hive.yaml")
+	assert.True(t, strings.Contains(string(page), output), "docs/command.md should show:\n%s", output)
 }
 
 func TestPlanAsData(t *testing.T) {

@@ -12,7 +12,8 @@ func newSnapshotCommand() *cobra.Command {
 		Short: "Turn manifests into a snapshot file",
 		Long: `Snapshot writes what the planners see of the input as one snapshot file. Edit it
 to try settings that manifests have no field for, or attach it to a bug report:
-it holds names, numbers, times and conditions, and no credentials.`,
+it holds names, numbers, times and conditions, and no credentials. Problems go to
+standard error.`,
 		Example: "  fleetplan snapshot manifests/ > fleet.yaml",
 		Args:    needsInput,
 	}
@@ -27,8 +28,7 @@ it holds names, numbers, times and conditions, and no credentials.`,
 		if !now.IsZero() {
 			input.Snapshot.Now = now.Time
 		}
-		// The file has no place for these.
-		for _, problem := range input.Problems {
+		for _, problem := range planInput(input, now.Time).Problems {
 			cmd.PrintErrln("problem:", safe(problem.String()))
 		}
 		if len(input.Skipped) > 0 {

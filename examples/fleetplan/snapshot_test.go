@@ -19,9 +19,10 @@ func TestSnapshotPlansAsItsManifestsDo(t *testing.T) {
 	}
 }
 
-func TestSnapshotTellsWhatItsFileLeavesOut(t *testing.T) {
+func TestSnapshotWarnsOfProblems(t *testing.T) {
 	got := execute("", "snapshot", "testdata/problems.yaml")
 	assert.Contains(t, got.stderr, "did you mean fleetplan/serve-at-once?")
+	assert.Contains(t, got.stderr, "problem: Pool/builds/bad: spec.size")
 	assert.Contains(t, got.stderr, "Skipped 1 Secret.")
 	assert.Contains(t, got.stdout, `'"three" is not a whole number'`)
 }

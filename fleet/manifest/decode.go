@@ -173,6 +173,8 @@ func (d *decoder) scalar(target reflect.Value, value gjson.Result) bool {
 		*t = d.count(value)
 	case *fleet.ConditionStatus:
 		*t = d.status(value)
+	case *fleet.Power:
+		*t = d.power(value)
 	case *bool:
 		*t = d.boolean(value)
 	case encoding.TextUnmarshaler:

@@ -156,6 +156,12 @@ func TestTimesMayCountFromNow(t *testing.T) {
 	assert.Equal(t, noon, read.Snapshot.Claims[0].Deleted)
 }
 
+func TestTimesAsToolsWriteThem(t *testing.T) {
+	for _, text := range []string{"2030-01-07 12:00:00+00:00", "2030-01-07T13:00:00+0100", "2030-01-07T12:00:00.000Z"} {
+		assert.Equal(t, noon, parse(t, "formatVersion: 1\nnow: "+text).Snapshot.Now)
+	}
+}
+
 func TestBadValueInAFileSpoilsOnlyItsObject(t *testing.T) {
 	for fields, want := range map[string]string{
 		"size: three":                           `size: "three" is not a whole number`,

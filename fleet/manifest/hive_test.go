@@ -101,7 +101,8 @@ func TestFirstReadableRemovalMarkDecides(t *testing.T) {
 
 func TestBadHiveCluster(t *testing.T) {
 	for spec, want := range map[string]string{
-		"powerState: running":            `spec.powerState: "running" is not a power state`,
+		"powerState: Paused":             `spec.powerState: "Paused" is not a power state`,
+		"powerState: running":            `spec.powerState: "running" is spelt in the wrong case; use Running`,
 		"installed: maybe":               `spec.installed: "maybe" is neither true nor false`,
 		"clusterPoolRef: {namespace: a}": "spec.clusterPoolRef.poolName: is missing",
 		"clusterPoolRef: {poolName: a, claimedTimestamp: 2030-01-07}": `spec.clusterPoolRef.claimedTimestamp: "2030-01-07" is not a time`,

@@ -113,7 +113,7 @@ func TestUnreadableInputIsRefusedWithItsPlace(t *testing.T) {
 		"cut kubectl YAML":  {"apiVersion: v1\nitems:\n" + asEntry(poolYAML), "input: line 9: the list has no kind, so it seems cut off"},
 		"tab":               {poolWith("  size", "\tsize"), "input: line 7: not valid YAML"},
 		"template":          {poolWith("2", "{{ .Values.size }}"), "input: line 7: a key is not text"},
-		"template block":    {"{{- if .Values.on }}\n" + poolYAML, "a template must be rendered first"},
+		"template block":    {"{{- if .Values.on }}\n" + poolYAML, "render the template first"},
 		"missing separator": {poolYAML + poolYAML, "input: line 8: apiVersion occurs twice in one object; put a line of ---"},
 		"items of text":     {"kind: List\nitems: none", `input: line 2: items is "none"`},
 		"deep JSON":         {`{"a":` + strings.Repeat("[", 20_000), "exceeded max depth"},

@@ -83,6 +83,18 @@ func (d *decoder) status(value gjson.Result) fleet.ConditionStatus {
 	return fleet.Unknown
 }
 
+// power checks only the case, as any other word stands for a power that is changing.
+func (d *decoder) power(value gjson.Result) fleet.Power {
+	power := fleet.Power(d.text(value))
+	for _, known := range [...]fleet.Power{fleet.Running, fleet.Hibernating} {
+		if power != known && strings.EqualFold(string(power), string(known)) {
+			d.fail(describe(value)+" is spelt in the wrong case", "use "+string(known))
+			return known
+		}
+	}
+	return power
+}
+
 func (d *decoder) number(value gjson.Result) float64 {
 	if value.Type != gjson.Number || math.IsInf(value.Num, 0) {
 		d.fail(describe(value)+" is not a number", "write it in digits, without quotes")
@@ -130,10 +142,15 @@ func (d *decoder) duration(value gjson.Result) time.Duration {
 	return unreadableDuration
 }
 
+// timeLayouts has RFC 3339 also as YAML libraries and strftime write it. Each needs a zone.
+var timeLayouts = [...]string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700"}
+
 func (d *decoder) instant(value gjson.Result) time.Time {
 	text := word(value)
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
-		return t.UTC()
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t.UTC()
+		}
 	}
 	offset, relative := relativeTime(text)
 	switch {

@@ -60,9 +60,6 @@ func (s *source) parse() error {
 	if start := strings.TrimLeft(s.text, "[{ \t\r\n"); start == "" || start[0] == '"' && gjson.Parse(s.text).Type == gjson.JSON {
 		return jsonErr
 	}
-	if strings.Contains(s.text, "{{") {
-		return fmt.Errorf("%s: %w (a template must be rendered first)", s.name, err)
-	}
 	return fmt.Errorf("%s: %w", s.name, err)
 }
 

@@ -21,8 +21,9 @@ import (
 const (
 	// maxDepth is the nesting that encoding/json and the YAML parser allow too.
 	maxDepth = 10_000
-	// maxExpansion is the bytes that aliases may add, at valueCost for each value beside its text.
-	maxExpansion = 64 << 20
+	// Aliases may add as many bytes as the text has, or minExpansion if that is
+	// more, at valueCost for each value beside its text.
+	minExpansion = 16 << 20
 	valueCost    = 16
 )
 
@@ -36,7 +37,7 @@ func ToJSON(text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := converter{cuts: cuts, line: 1, out: make([]byte, 0, len(text))}
+	c := converter{cuts: cuts, line: 1, maxExpansion: max(minExpansion, len(text)), out: make([]byte, 0, len(text))}
 	decoder := yaml.NewDecoder(cuts.apply(text))
 	for c.err == nil {
 		var document yaml.Node
@@ -44,7 +45,7 @@ func ToJSON(text string) ([]byte, error) {
 		case errors.Is(err, io.EOF):
 			return c.out, nil
 		case err != nil:
-			return nil, c.syntaxError(err)
+			return nil, c.syntaxError(err, text)
 		}
 		c.document(document.Content[0])
 	}
@@ -57,19 +58,19 @@ type converter struct {
 	// line is the last line of out.
 	line int
 	// aliases counts the aliases that are being expanded, and expansion what all have added.
-	depth, aliases, expansion int
-	err                       error
+	depth, aliases, expansion, maxExpansion int
+	err                                     error
 }
 
 var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func (c *converter) syntaxError(err error) error {
+func (c *converter) syntaxError(err error, text string) error {
 	parts := parserMessage.FindStringSubmatch(err.Error())
 	line := c.line
 	if n, err := strconv.Atoi(parts[1]); err == nil {
 		line = c.cuts.originalLine(n)
 	}
-	return errorAt(line, "not valid YAML: " + parts[2])
+	return errorAt(line, "not valid YAML: "+parts[2]+hint(text, line))
 }
 
 func (c *converter) fail(cause string) {
@@ -115,8 +116,8 @@ func (c *converter) visit(n *yaml.Node, convert func(*yaml.Node)) {
 	c.depth++
 	switch {
 	case c.err != nil:
-	case c.expansion > maxExpansion:
-		c.fail(fmt.Sprintf("aliases expand to more than the limit of %d MiB", maxExpansion>>20))
+	case c.expansion > c.maxExpansion:
+		c.fail(fmt.Sprintf("aliases expand to more than the limit of %d MiB", c.maxExpansion>>20))
 	case c.depth > maxDepth:
 		c.fail(fmt.Sprintf("nested deeper than the limit of %d levels, or an anchor contains itself", maxDepth))
 	case n.Kind == yaml.AliasNode:

@@ -53,6 +53,19 @@ func TestFlawsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestCommonSlipsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\n\tb: 1":                   "not with tabs",
+		"a:\u00a01\nb: 2":              "no-break space",
+		"```yaml\na: 1\n```":           "Markdown fence",
+		"// note\n{\n\"a\": 1}":        "// comments",
+		"{{- if .Values.on }}\na: 1\n": "render the template",
+	} {
+		_, err := yamljson.ToJSON(text)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func wide(entries int) string { return "[" + strings.Repeat("0,", entries) + "]" }
 
 // longList is long enough to be cut twice. The marks are in text, which is quick to parse.
