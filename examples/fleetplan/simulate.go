@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fleetplan/fleetplan"
 	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
+	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
 )
 
@@ -29,18 +32,39 @@ claims in the input are left out.
 		if err != nil {
 			return err
 		}
-		result, err := e.run(cmd.Context(), e.snapshot)
-		if errors.Is(err, sim.ErrOverloaded) {
-			return fmt.Errorf("%w; if claims pile up, raise the pool's limits or give --patience", err)
-		}
+		result, err := e.simulate(cmd.Context())
 		if err != nil {
 			return err
 		}
-		e.noteProblems(result.Problems)
 		answer := report.Simulation{Result: result, Basis: e.basis}
 		return flags.present(cmd, answer, func() ([]report.Chart, error) {
 			return report.RunCharts(result.Totals, result.From, result.Until, "")
 		})
 	}
 	return cmd
+}
+
+// simulate explains claims that are left waiting by what the last plan could not build.
+func (e *experiment) simulate(ctx context.Context) (sim.Result, error) {
+	var last fleet.Plan
+	e.config.Planner = func(s fleet.Snapshot) fleet.Plan {
+		last = fleetplan.Plan(s)
+		return last
+	}
+	result, err := e.run(ctx, e.snapshot)
+	overloaded := errors.Is(err, sim.ErrOverloaded)
+	e.noteProblems(result.Problems)
+	for _, hold := range last.Holds {
+		switch {
+		case hold.Wanted != fleet.Create:
+		case overloaded:
+			err = fmt.Errorf("%w\nheld back: %s", err, hold)
+		case result.Pools[hold.Object.Key].StillWaiting > 0:
+			e.note("Held back at the end: %s.", hold)
+		}
+	}
+	if overloaded {
+		err = fmt.Errorf("%w\nif claims pile up, raise the pool's limits or give --patience", err)
+	}
+	return result, err
 }

@@ -88,6 +88,16 @@ func TestTheExampleNeedsNoFiles(t *testing.T) {
 	}
 }
 
+func TestClaimsThatAreNeverServedAreExplained(t *testing.T) {
+	const closed = "formatVersion: 1\npools: [{name: a, size: 1, maxSize: 0}]"
+	text := outputOf(t, closed, strings.Fields("simulate - --claims-per-hour 1 --days 1")...)
+	assert.Regexp(t, `(?s)still waiting a day after the end.*Held back at the end: Create \d+ in Pool/a: .*maxSize`, text)
+
+	got := execute("time\n"+strings.Repeat("2024-03-01 09:00\n", 1001), strings.Fields("simulate "+onExactTimes+"--pool ci")...)
+	assert.Equal(t, 2, got.status)
+	assert.Regexp(t, `(?s)more than 1000 claims are waiting.*--patience`, got.stderr)
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "<img src=x>\x1b[2J"
 	pools := filepath.Join(t.TempDir(), "pools.yaml")

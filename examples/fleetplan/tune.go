@@ -17,6 +17,10 @@ import (
 	"github.com/fleetplan/fleetplan/fleet/sim"
 )
 
+// usualSettings is about how many a search tries. It keeps the progress bar from
+// filling again and again while the total is still unknown.
+const usualSettings = 70
+
 func newTuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune FILE|DIR|- ...",
@@ -67,7 +71,7 @@ func (e *experiment) tune(cmd *cobra.Command, search sim.Search) (report.Tuning,
 		defer func() { _ = bar.Clear() }()
 		search.Progress = func(done, total int) {
 			// A full bar takes no more updates, and the search may yet go on.
-			bar.ChangeMax(total + 1)
+			bar.ChangeMax(max(total+1, usualSettings))
 			_ = bar.Set(done)
 		}
 	}

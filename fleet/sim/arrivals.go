@@ -64,7 +64,7 @@ func checkArrivals(arrivals []Arrival, s *fleet.Snapshot) error {
 	}
 	for i := range arrivals {
 		if err := arrivals[i].check(s); err != nil {
-			return fmt.Errorf("Arrivals[%d]: %w", i, err)
+			return named(fmt.Sprintf("Arrivals[%d]", i), err)
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"fmt"
 	"runtime"
 	"testing"
 
@@ -15,17 +14,22 @@ import (
 const busyPerHour = 16.0 / 24
 
 func BenchmarkRun(b *testing.B) {
-	for _, weeks := range []int{26, 260} {
-		b.Run(fmt.Sprintf("weeks=%d", weeks), func(b *testing.B) {
-			s, c := onePool(fleet.Pool{Size: 12, RunningCount: 3}), realistic(b, busyPerHour, 7*weeks)
-			b.ReportAllocs()
-			var result sim.Result
-			for b.Loop() {
-				result = run(b, s, c)
-			}
-			b.ReportMetric(float64(result.Claims), "claims")
-			b.ReportMetric(float64(result.Plans), "plans")
-		})
+	fixed := fleet.Pool{Size: 12, RunningCount: 3}
+	b.Run("26-weeks", replay(fixed, 26))
+	b.Run("260-weeks", replay(fixed, 260))
+	b.Run("26-weeks-following-demand", replay(fleet.Pool{Size: 12, ServeAtOnce: 0.95}, 26))
+}
+
+func replay(p fleet.Pool, weeks int) func(*testing.B) {
+	return func(b *testing.B) {
+		s, c := onePool(p), realistic(b, busyPerHour, 7*weeks)
+		b.ReportAllocs()
+		var result sim.Result
+		for b.Loop() {
+			result = run(b, s, c)
+		}
+		b.ReportMetric(float64(result.Claims), "claims")
+		b.ReportMetric(float64(result.Plans), "plans")
 	}
 }
 

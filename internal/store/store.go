@@ -153,9 +153,20 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	return meta.Revision, nil
 }
 
-// same looks at the conditions first, which most writes change and are quick to compare.
+// same tries the fields that most writes change before it compares them all, which is slow.
 func same(a, b fleet.Object) bool {
-	return slices.EqualFunc(a.Metadata().Conditions, b.Metadata().Conditions, fleet.Condition.Equal) && reflect.DeepEqual(a, b)
+	likely := a.Metadata().Deleted.Equal(b.Metadata().Deleted) &&
+		slices.EqualFunc(a.Metadata().Conditions, b.Metadata().Conditions, fleet.Condition.Equal)
+	switch a := a.(type) {
+	case *fleet.Pool:
+		likely = likely && a.Counts == b.(*fleet.Pool).Counts
+	case *fleet.Claim:
+		likely = likely && a.Cluster == b.(*fleet.Claim).Cluster
+	case *fleet.Cluster:
+		b := b.(*fleet.Cluster)
+		likely = likely && a.Claim == b.Claim && a.Power == b.Power && a.Released == b.Released
+	}
+	return likely && reflect.DeepEqual(a, b)
 }
 
 // refusal says why an action cannot be written to the object that has its name, if it cannot.

@@ -69,34 +69,39 @@ func (s Simulation) MarshalJSON() ([]byte, error) {
 	}{figuresOf(s.Totals), pools, s.From, s.Until, s.Basis})
 }
 
-// Page lays the result out, with a column for each pool and one for all.
+// Page lays the result out: every figure for all pools together, then the main ones for each.
 func (s Simulation) Page() *Page {
 	keys := slices.SortedFunc(maps.Keys(s.Pools), fleet.Key.Compare)
-	page := &Page{Title: fmt.Sprintf("Simulation of %d pools", len(keys)), Findings: s.findings(), Basis: s.Basis}
-	table := Table{Title: "From " + period(s.From, s.Until), Header: []string{""}}
-	var columns []sim.Totals
+	what := fmt.Sprintf("%d pools", len(keys))
 	if len(keys) == 1 {
-		page.Title = "Simulation of " + keys[0].String()
-	} else {
-		table.Header, columns = append(table.Header, "all pools"), append(columns, s.Totals)
+		what = keys[0].String()
 	}
-	for _, key := range keys {
-		table.Header, columns = append(table.Header, key.String()), append(columns, s.Pools[key])
-	}
+	totals := Table{Title: "From " + period(s.From, s.Until), Header: []string{"", what}}
 	for _, measure := range measures {
-		row := []string{measure.name}
-		for _, totals := range columns {
-			row = append(row, measure.of(totals))
-		}
-		table.Rows = append(table.Rows, row)
+		totals.Rows = append(totals.Rows, []string{measure.name, measure.of(s.Totals)})
 	}
-	page.Tables = []Table{table}
+	page := &Page{Title: "Simulation of " + what, Findings: s.findings(), Tables: []Table{totals}, Basis: s.Basis}
+	if len(keys) > 1 {
+		page.Tables = append(page.Tables, s.byPool(keys))
+	}
 	page.Cards = []Card{
 		{Name: "served at once", Figure: percent(s.ServedAtOnce), Details: []string{"of " + whole(s.Claims) + " claims"}},
 		{Name: "mean wait", Figure: span(s.MeanWait), Details: []string{"90th percentile " + span(s.Wait(0.9))}},
 		{Name: "idle running hours", Figure: amount(s.Hours.IdleRunning), Details: []string{"and " + amount(s.Hours.Sleeping) + " asleep"}},
 	}
 	return page
+}
+
+func (s Simulation) byPool(keys []fleet.Key) Table {
+	table := Table{Title: "By pool", Header: []string{"", "claims", "served at once", "gave up", "mean wait", "p90 wait", "idle h", "asleep h"}}
+	for _, key := range keys {
+		t := s.Pools[key]
+		table.Rows = append(table.Rows, []string{
+			key.String(), whole(t.Claims), percent(t.ServedAtOnce), whole(t.GaveUp),
+			span(t.MeanWait), span(t.Wait(0.9)), amount(t.Hours.IdleRunning), amount(t.Hours.Sleeping),
+		})
+	}
+	return table
 }
 
 var measures = []struct {
