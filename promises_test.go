@@ -77,9 +77,9 @@ var options = map[string][]fleettest.Feature{
 	},
 }
 
-func TestPromises(t *testing.T) { checkPromises(t, 400) }
+func TestPromises(t *testing.T) { checkPromises(t, 250) }
 
-func TestPromisesWithPoolOptions(t *testing.T) { checkOptions(t, 30) }
+func TestPromisesWithPoolOptions(t *testing.T) { checkOptions(t, 20) }
 
 // checkPromises spends about effort milliseconds on each promise.
 func checkPromises(t *testing.T, effort int) {

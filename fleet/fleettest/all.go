@@ -9,7 +9,7 @@ import (
 // Everything is a [Feature] that mixes all those that make a valid fleet. Add
 // [BadInput], [Scope] and [Pending] after it.
 func Everything(t *rapid.T, s *fleet.Snapshot) {
-	if half(t, "pools") || half(t, "pools") {
+	if half(t, "pools") || half(t, "poolsAfterAll") {
 		Pools(t, s)
 		Claims(t, s)
 		Sometimes(

@@ -43,7 +43,7 @@ func Sometimes(features ...Feature) Feature {
 // half, quarter and eighth are true that often, and shrink to false. They are
 // made of coin flips because rapid's ranges lean towards small numbers.
 func half(t *rapid.T, label string) bool    { return rapid.Bool().Draw(t, label) }
-func quarter(t *rapid.T, label string) bool { return half(t, label) && half(t, label) }
+func quarter(t *rapid.T, label string) bool { return half(t, label) && half(t, label+" again") }
 func eighth(t *rapid.T, label string) bool  { return half(t, label) && quarter(t, label) }
 
 // upTo draws from 0 to most, both included.

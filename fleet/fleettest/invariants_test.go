@@ -82,10 +82,9 @@ func cluster(i int, edit func(*fleet.Cluster)) change {
 
 func size(n int) change    { return pool(func(p *fleet.Pool) { p.Size = n }) }
 func deleted(i int) change { return cluster(i, func(c *fleet.Cluster) { c.Deleted = now }) }
-func woken(i int) change   { return cluster(i, func(c *fleet.Cluster) { c.Power = fleet.Running }) }
-func released(i int) change {
-	return cluster(i, func(c *fleet.Cluster) { c.Released = true })
-}
+
+func downWoken(s *fleet.Snapshot)    { s.Clusters[down].Power = fleet.Running }
+func usedReleased(s *fleet.Snapshot) { s.Clusters[used].Released = true }
 
 func created(name, slot string) change {
 	return func(s *fleet.Snapshot) {
@@ -163,12 +162,12 @@ func TestSafetyInvariants(t *testing.T) {
 		{"was bound to the claim job", fleettest.OneClaimPerCluster, bound(used, "other"), bound(used, ""), nil},
 		{"which is for the claim job", fleettest.NoSecondAssignment, given("up"), waiter, all(given("up"), waiter)},
 		{"not ready in the stock", fleettest.ReadyHandover, given("down"), all(waiter, pool(func(p *fleet.Pool) { p.Handover = fleet.WhenInstalled })), waiter},
-		{"which is not being deleted, has it", fleettest.ClaimedKept, deleted(used), released(used), nil},
-		{"which is not being deleted, has it", fleettest.ClaimedKept, released(used), claimDeleted, nil},
+		{"which is not being deleted, has it", fleettest.ClaimedKept, deleted(used), usedReleased, nil},
+		{"which is not being deleted, has it", fleettest.ClaimedKept, usedReleased, claimDeleted, nil},
 		{"before its time", fleettest.FullLifetime, claimDeleted, lifetime(time.Hour), lifetime(time.Hour + 1)},
-		{"let go before", fleettest.ReleasedFirst, finalized, all(claimDeleted, released(used)), claimDeleted},
+		{"let go before", fleettest.ReleasedFirst, finalized, all(claimDeleted, usedReleased), claimDeleted},
 		{"Pool/ci is invalid", fleettest.InvalidKept, deleted(down), nil, size(-1)},
-		{"Pool/ci is out of scope", fleettest.ScopeKept, woken(down), scope("ci"), scope("other")},
+		{"Pool/ci is out of scope", fleettest.ScopeKept, downWoken, scope("ci"), scope("other")},
 		{"for a MinAvailable of 1", fleettest.WithinBudgets, bindingDeleted, floor(0), floor(1)},
 		{"no unfinished eviction", fleettest.BindingsKept, bindingDeleted, eviction, all(eviction, executed)},
 		{"says that it was executed", fleettest.BindingsKept, executed, all(eviction, bindingDeleted), eviction},
@@ -194,14 +193,14 @@ func TestGoalsAndWants(t *testing.T) {
 		invariant  fleettest.Invariant
 		need, mend change
 	}{
-		{"sets 1 of its clusters to run and should set 2", fleettest.RunningCount, runningCount(5), woken(down)},
-		{"running count 1, waiting claims 1", fleettest.RunningCount, waiter, woken(down)},
-		{"sets 2 of its clusters to run and should set 1", fleettest.RunningCount, woken(down), asleep},
-		{"runs 0 for 1 waiting", fleettest.AwaitedRunning, all(waiter, asleep, created("new", "")), woken(down)},
+		{"sets 1 of its clusters to run and should set 2", fleettest.RunningCount, runningCount(5), downWoken},
+		{"running count 1, waiting claims 1", fleettest.RunningCount, waiter, downWoken},
+		{"sets 2 of its clusters to run and should set 1", fleettest.RunningCount, downWoken, asleep},
+		{"runs 0 for 1 waiting", fleettest.AwaitedRunning, all(waiter, asleep, created("new", "")), downWoken},
 		{"1 short of clusters", fleettest.RoomUsed, size(3), created("new", "")},
 		{"reports {Size:2 Standby:1 Ready:1}", fleettest.TrueCounts, deleted(down), pool(func(p *fleet.Pool) { p.Counts = fleet.Counts{Size: 1, Ready: 1} })},
 		{"waits, though Cluster/up is ready", fleettest.ClaimsSettled, waiter, all(given("up"), bound(up, "waiter"))},
-		{"is not released", fleettest.ClaimsSettled, claimDeleted, released(used)},
+		{"is not released", fleettest.ClaimsSettled, claimDeleted, usedReleased},
 		{"due as Expired", fleettest.NodesRetired, nodeExpired, nodeDeleted},
 		{"has no verdict", fleettest.EvictionsDecided, eviction, all(bindingDeleted, executed)},
 		{`has size "small" and not large`, fleettest.SizesInForce, grown, all(resized, cluster(hosted, func(c *fleet.Cluster) { c.Sizing.Published = "large" }))},
@@ -209,7 +208,7 @@ func TestGoalsAndWants(t *testing.T) {
 			p.Conditions = fleet.Conditions{{Type: fleet.ConditionEnoughReady, Status: fleet.True}, {Type: fleet.ConditionProgressing, Status: fleet.True}}
 		})},
 		{"for a size of 1", fleettest.PoolSize, size(1), deleted(down)},
-		{"is released", fleettest.NoWaste, released(used), deleted(used)},
+		{"is released", fleettest.NoWaste, usedReleased, deleted(used)},
 		{"has no cluster", fleettest.ClaimsServed, waiter, all(given("up"), bound(up, "waiter"))},
 		{"is due", fleettest.NoOverdueNode, nodeExpired, nodeDeleted},
 		{"has no verdict", fleettest.NoOpenEviction, eviction, executed},
@@ -223,13 +222,13 @@ func TestGoalsAndWants(t *testing.T) {
 }
 
 func TestRunningCountAcceptsAnyChoice(t *testing.T) {
-	swapped := sample(woken(down), cluster(up, func(c *fleet.Cluster) { c.Power = fleet.Hibernating }))
+	swapped := sample(downWoken, cluster(up, func(c *fleet.Cluster) { c.Power = fleet.Hibernating }))
 	require.NoError(t, fleettest.RunningCount(sample(), swapped))
 }
 
 func TestNoLeak(t *testing.T) {
 	gone := func(s *fleet.Snapshot) { s.Claims = nil }
 	require.ErrorContains(t, fleettest.NoLeak(sample(), sample(gone)), "Cluster/used has leaked")
-	require.NoError(t, fleettest.NoLeak(sample(), sample(gone, released(used))))
+	require.NoError(t, fleettest.NoLeak(sample(), sample(gone, usedReleased)))
 	require.NoError(t, fleettest.NoLeak(sample(claim(func(c *fleet.Claim) { c.Finalizer = false })), sample(gone)))
 }

@@ -62,17 +62,16 @@ func survivesMemory(memory fleet.Memory) error {
 
 // fleetThatRemembers gives every feature that uses a memory something to note.
 func fleetThatRemembers() fleet.Snapshot {
-	s, nodes := evictions().Start, expiry().Start
-	s.NodePools, s.Nodes = nodes.NodePools, nodes.Nodes
-	s.Pools = []fleet.Pool{{
+	s := settled(fleet.Snapshot{Pools: []fleet.Pool{{
 		Meta: meta("ci", 9*time.Hour), Size: 1, Version: "v2", Surge: 1, ServeAtOnce: 0.95, Backoff: &fleet.Backoff{After: 2}, MaxSize: ptr.To(9),
-	}}
-	s = settled(s)
+	}}})
 	s.Clusters[0].InstallStopped = true
 	s.Clusters = append(s.Clusters,
 		cluster("a", "ci", 3*time.Hour, fleet.Running), cluster("b", "ci", 2*time.Hour, fleet.Running), cluster("c", "ci", time.Hour, fleet.Running))
-	s.Claims = []fleet.Claim{claimOn("job", "ci", time.Minute)}
-	s.Nodes, s.Bindings, s.Evictions = nodes.Nodes, evictions().Start.Bindings, evictions().Start.Evictions
+	s.Claims = []fleet.Claim{newClaim("job", time.Minute)}
+	nodes, bindings := expiry().Start, evictions().Start
+	s.NodePools, s.Nodes = nodes.NodePools, nodes.Nodes
+	s.Placements, s.Bindings, s.Evictions = bindings.Placements, bindings.Bindings, bindings.Evictions
 	s.Budgets = []fleet.Budget{{
 		Meta: meta("pace", time.Hour), Rate: &fleet.Rate{Count: 2, Per: time.Hour},
 		Guards: []fleet.Ref{s.Pools[0].Ref(), s.NodePools[0].Ref(), s.Placements[0].Ref()},

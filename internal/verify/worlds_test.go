@@ -24,8 +24,8 @@ func cluster(name, pool string, age time.Duration, power fleet.Power) fleet.Clus
 	return fleet.Cluster{Meta: meta(name, age), Pool: fleet.Key{Name: pool}, Version: "v1", Installed: true, Power: power, ObservedPower: power}
 }
 
-func claimOn(name, pool string, age time.Duration) fleet.Claim {
-	return fleet.Claim{Meta: meta(name, age), Pool: fleet.Key{Name: pool}, Finalizer: true}
+func newClaim(name string, age time.Duration) fleet.Claim {
+	return fleet.Claim{Meta: meta(name, age), Pool: fleet.Key{Name: "ci"}, Finalizer: true}
 }
 
 // settled returns a fleet with the counts and conditions that it would long have.
@@ -34,6 +34,7 @@ func settled(s fleet.Snapshot) fleet.Snapshot {
 	return fleet.Apply(s, fleetplan.Plan(s).Actions)
 }
 
+// threeClusters is a settled pool of three, the claims' clusters included.
 func threeClusters(claims ...fleet.Claim) fleet.Snapshot {
 	return settled(fleet.Snapshot{
 		Pools: []fleet.Pool{{
@@ -52,17 +53,17 @@ func threeClusters(claims ...fleet.Claim) fleet.Snapshot {
 // handover has two new claims on a pool of three, of which one cluster runs.
 func handover() verify.World {
 	s := threeClusters()
-	s.Claims = []fleet.Claim{claimOn("first", "ci", time.Minute), claimOn("second", "ci", 0)}
+	s.Claims = []fleet.Claim{newClaim("first", time.Minute), newClaim("second", 0)}
 	return verify.World{Start: s, Inviolable: []fleettest.Invariant{fleettest.MaxConcurrent}}
 }
 
 // release has a pool of three, of which two are claimed. One claim reaches the end of
 // its lifetime, unless it is extended first. The other's owner deletes it.
 func release() verify.World {
-	s := threeClusters(claimOn("first", "ci", time.Minute))
+	s := threeClusters(newClaim("first", time.Minute))
 	s.Claims[0].Lifetime = time.Hour
 	s.Clusters[1].ObservedPower, s.Pools[0].Size, s.Pools[0].RunningCount = fleet.Running, 1, 0
-	s.Claims = append(s.Claims, claimOn("second", "ci", 0))
+	s.Claims = append(s.Claims, newClaim("second", 0))
 	return verify.World{Start: settled(s), Events: []verify.Event{
 		verify.Passing(time.Hour),
 		verify.Edit("is extended", ref(fleet.KindClaim, "first"), func(c *fleet.Claim) { c.Lifetime += time.Hour }),
@@ -73,7 +74,7 @@ func release() verify.World {
 // reuse has a pool of three and a claim that is deleted, at any point of its
 // handover, and then made again under the same name.
 func reuse() verify.World {
-	s, job := threeClusters(), claimOn("job", "ci", 0)
+	s, job := threeClusters(), newClaim("job", 0)
 	s.Pools[0].MaxSize = ptr.To(3)
 	s = settled(s)
 	s.Claims = []fleet.Claim{job}
@@ -82,7 +83,7 @@ func reuse() verify.World {
 
 // refresh has a pool whose oldest cluster is stale, and a claim that may come at any moment.
 func refresh() verify.World {
-	s, job := threeClusters(), claimOn("job", "ci", 0)
+	s, job := threeClusters(), newClaim("job", 0)
 	s.Clusters[0].Version = "v0"
 	return verify.World{Start: s, Events: []verify.Event{verify.Arrival(&job)}}
 }
