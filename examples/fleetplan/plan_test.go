@@ -78,3 +78,15 @@ func TestDumpPlansWithoutProblems(t *testing.T) {
 	assert.NotEmpty(t, plan.Get("actions").Array())
 	assert.Empty(t, plan.Get("problems").Array())
 }
+
+// The reader leaves an object's faults to the planners, so one of them must speak for every kind.
+func TestEveryInvalidObjectIsReportedEvenAlone(t *testing.T) {
+	const object = "{name: a, created: soon}"
+	sections := []string{"sizing: " + object}
+	for _, list := range strings.Fields("pools clusters claims slots quotas nodePools nodes placements bindings evictions budgets") {
+		sections = append(sections, list+": ["+object+"]")
+	}
+	for _, section := range sections {
+		assert.Contains(t, outputOf(t, "formatVersion: 1\n"+section, "plan", "-"), `a: created: "soon" is not a time`, section)
+	}
+}

@@ -26,22 +26,24 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Add([]byte(poolJSON + "[" + poolJSON + "]"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		result, err := manifest.Parse(data)
-		if err != nil {
-			require.True(t, strings.HasPrefix(err.Error(), "input: "), "%v", err)
-			return
-		}
-		result.Snapshot.Now = noon
-		fleetplan.Plan(result.Snapshot)
+	f.Fuzz(readPlanAndSave)
+}
 
-		var file bytes.Buffer
-		if err := manifest.WriteJSON(&file, result.Snapshot); err != nil {
-			// In UTC, a time can fall outside the years that RFC 3339 has.
-			require.ErrorContains(t, err, "year outside of range")
-			return
-		}
-		_, err = manifest.Parse(file.Bytes())
-		require.NoError(t, err, "%s", &file)
-	})
+func readPlanAndSave(t *testing.T, data []byte) {
+	result, err := manifest.Parse(data)
+	if err != nil {
+		require.True(t, strings.HasPrefix(err.Error(), "input: "), "%v", err)
+		return
+	}
+	result.Snapshot.Now = noon
+	fleetplan.Plan(result.Snapshot)
+
+	var file bytes.Buffer
+	if err := manifest.WriteJSON(&file, result.Snapshot); err != nil {
+		// In UTC, a time can fall outside the years that RFC 3339 has.
+		require.ErrorContains(t, err, "year outside of range")
+		return
+	}
+	_, err = manifest.Parse(file.Bytes())
+	require.NoError(t, err, "%s", &file)
 }

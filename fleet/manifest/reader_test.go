@@ -51,9 +51,7 @@ func faults(meta fleet.Meta) string {
 
 func poolWith(old, replacement string) string { return strings.Replace(poolYAML, old, replacement, 1) }
 
-func asEntry(object string) string {
-	return "- " + strings.ReplaceAll(strings.TrimSpace(object), "\n", "\n  ") + "\n"
-}
+var poolEntry = "- " + strings.ReplaceAll(strings.TrimSpace(poolYAML), "\n", "\n  ") + "\n"
 
 func utf16(order unicode.Endianness, text string) string {
 	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
@@ -68,14 +66,14 @@ func TestEveryFormGivesTheSameSnapshot(t *testing.T) {
 		"YAML":              poolYAML,
 		"JSON":              poolJSON,
 		"flow YAML":         strings.ReplaceAll(poolJSON, `"`, ""),
-		"kubectl YAML":      "apiVersion: v1\nitems:\n" + asEntry(poolYAML) + "kind: List\nmetadata:\n  resourceVersion: \"\"\n",
+		"kubectl YAML":      "apiVersion: v1\nitems:\n" + poolEntry + "kind: List\nmetadata:\n  resourceVersion: \"\"\n",
 		"kubectl JSON":      `{"apiVersion": "v1", "items": [` + poolJSON + `], "kind": "List"}`,
 		"typed list":        `{"apiVersion": "hive.openshift.io/v1", "kind": "ClusterPoolList", "items": [{` + poolFields + `}]}`,
-		"cut in its kind":   "apiVersion: v1\nitems:\n" + asEntry(poolYAML) + "kind: Li",
+		"cut in its kind":   "apiVersion: v1\nitems:\n" + poolEntry + "kind: Li",
 		"items alone":       `{"items": [` + poolJSON + `]}`,
 		"list in a list":    `{"kind": "List", "items": [{"kind": "List", "items": [` + poolJSON + `, null]}]}`,
 		"array":             "[" + poolJSON + "]",
-		"YAML array":        asEntry(poolYAML),
+		"YAML array":        poolEntry,
 		"stream":            `{"kind": "List", "items": []}{"kind": "List", "items": null}` + "\n" + poolJSON + "\n",
 		"JSON documents":    "---\n" + poolJSON + "\n---\n" + poolJSON,
 		"empty documents":   "---\n---\n# Source: chart/empty.yaml\n---\n" + poolYAML + "...\n---\n",
@@ -110,7 +108,7 @@ func TestUnreadableInputIsRefusedWithItsPlace(t *testing.T) {
 		"cut JSON":          {"[\n" + poolJSON[:40], "input: line 2: the JSON ends too early"},
 		"cut stream":        {poolJSON + "\n" + poolJSON[:40], "input: line 2: the JSON ends too early"},
 		"bad JSON":          {poolJSON + "\n{\n\"a\": 1\n\"b\": 2}", "input: line 4: not valid JSON"},
-		"cut kubectl YAML":  {"apiVersion: v1\nitems:\n" + asEntry(poolYAML), "input: line 9: the list has no kind, so it seems cut off"},
+		"cut kubectl YAML":  {"apiVersion: v1\nitems:\n" + poolEntry, "input: line 9: the list has no kind, so it seems cut off"},
 		"tab":               {poolWith("  size", "\tsize"), "input: line 7: not valid YAML"},
 		"template":          {poolWith("2", "{{ .Values.size }}"), "input: line 7: a key is not text"},
 		"template block":    {"{{- if .Values.on }}\n" + poolYAML, "render the template first"},
