@@ -11,8 +11,10 @@ const (
 	step = 30 * minute
 	// stepsAhead bounds the search for the next change.
 	stepsAhead = day / step
-	// learningDays is how long it takes to see the whole rhythm once.
-	learningDays = 7
+	// learningSpan is how long it takes to see the whole rhythm once. Until then the
+	// forecast is low, so only learningShare of the usual misses are allowed.
+	learningSpan  = week
+	learningShare = 0.25
 
 	defaultResume = 4 * minute
 )
@@ -87,10 +89,10 @@ func (h *History) Choose(p Policy, now time.Time) Choice {
 // cautious is how many run in any case, some time into learning: half the stock,
 // halved again each day, and at least one for the first week.
 func cautious(p Policy, learningFor int64) int {
-	days := max(learningFor, 0) / day
-	if days >= learningDays {
+	if learningFor >= learningSpan {
 		return 0
 	}
+	days := max(learningFor, 0) / day
 	return (p.Most-1)>>(days+1) + 1
 }
 
@@ -107,13 +109,19 @@ type outlook struct {
 	cautious int
 }
 
+func (o outlook) isLearning() bool { return o.cautious > 0 }
+
 // outlook takes the rhythm at the middle of the step, as a cluster woken at its start will meet it.
 func (c chooser) outlook(start int64) outlook {
 	return outlook{c.forecast(start, start+step/2+c.policy.resume()), cautious(c.policy, start-c.began)}
 }
 
 func (c chooser) suffices(at outlook, running int) bool {
-	return running >= at.cautious && c.misses(c.policy, at.rate(), running) < c.allowed
+	misses := c.misses(c.policy, at.rate(), running)
+	if at.isLearning() {
+		return running >= at.cautious && misses < learningShare*c.allowed
+	}
+	return misses < c.allowed
 }
 
 func (c chooser) basis(at outlook, running int) Basis {
@@ -123,7 +131,7 @@ func (c chooser) basis(at outlook, running int) Basis {
 		return Usual
 	case fewer < c.policy.Least:
 		return Bound
-	case at.cautious > 0:
+	case at.isLearning():
 		// The forecast counts on a whole week, and is not worth quoting before.
 		return Learning
 	case c.misses(c.policy, at.usual, fewer) >= debtFree:

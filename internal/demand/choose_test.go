@@ -45,6 +45,17 @@ func TestCautionHalvesDailyForAWeek(t *testing.T) {
 	assert.Equal(t, Learning, started().Choose(standard, monday).Basis)
 }
 
+func TestFirstWeekAllowsAQuarterOfTheMisses(t *testing.T) {
+	noon := monday.AddDate(0, 0, 8*7).Add(12 * time.Hour)
+	settled, learning := officeHours(8), officeHours(8)
+	learning.began = noon.AddDate(0, 0, -6).Unix()
+	for missed := 0.2; missed > 0.001; missed /= 2 {
+		choice := learning.Choose(Policy{Goal: 1 - missed, Most: 12}, noon)
+		assert.Equal(t, settled.Choose(Policy{Goal: 1 - missed/4, Most: 12}, noon).Running, choice.Running, missed)
+		assert.Equal(t, Learning, choice.Basis)
+	}
+}
+
 func TestFollowsTheWeek(t *testing.T) {
 	h, saturday := officeHours(8), monday.AddDate(0, 0, 8*7-2)
 	for name, tc := range map[string]struct {
@@ -91,10 +102,10 @@ func TestBasis(t *testing.T) {
 
 func TestAllowance(t *testing.T) {
 	h := History{average: 168 * one}
-	assert.InDelta(t, 0.175, h.allowance(standard, 0), 1e-9)
-	assert.InDelta(t, 0.035, h.allowance(Policy{Goal: 0.99}, 0), 1e-9)
-	assert.InDelta(t, 0.158, h.allowance(standard, one), 0.001)
-	assert.InDelta(t, 0.193, h.allowance(standard, -one), 0.001)
+	assert.InDelta(t, 0.15, h.allowance(standard, 0), 1e-9)
+	assert.InDelta(t, 0.03, h.allowance(Policy{Goal: 0.99}, 0), 1e-9)
+	assert.InDelta(t, 0.136, h.allowance(standard, one), 0.001)
+	assert.InDelta(t, 0.166, h.allowance(standard, -one), 0.001)
 }
 
 func TestMisses(t *testing.T) {

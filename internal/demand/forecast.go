@@ -12,7 +12,7 @@ const (
 	// With no debt, the misses allowed in any one hour are slack times the goal's
 	// share of an average hour's claims. It is above 1 because most hours stay far
 	// below the allowance: clusters come whole.
-	slack = 3.5
+	slack = 3
 	// keptPerMilliDebt makes each miss of debt take a tenth off the allowance.
 	// Steering harder only makes the count swing with luck, which costs hours.
 	keptPerMilliDebt = 0.9999

@@ -137,6 +137,9 @@ func plusOne(count float64) micros { return min(toMicros(count)+one, maxCount) }
 // judge settles the last claim against the goal.
 func (h *History) judge(p Policy, outcome Outcome, exhausted bool) {
 	switch {
+	case outcome == Served && h.last-h.began < learningSpan:
+		// Credit from the cautious first week would be spent on misses in the second.
+		h.debt, h.exhaustedSince = max(h.debt-toMicros(1-p.Goal), 0), 0
 	case outcome == Served:
 		h.debt, h.exhaustedSince = max(h.debt-toMicros(1-p.Goal), minDebt), 0
 	case outcome == Missed && !exhausted:

@@ -58,7 +58,7 @@ func TestMissIsNotHiddenByServedClaimOfSameSecond(t *testing.T) {
 	h, served, missed := started(), claimAt(time.Hour, Served), claimAt(time.Hour, Missed)
 	h.Learn(standard, []Claim{served}, false, served.Created)
 	h.Learn(standard, []Claim{missed, served}, false, served.Created)
-	assert.Equal(t, micros(900_000), h.debt)
+	assert.Equal(t, micros(950_000), h.debt)
 }
 
 func TestDebt(t *testing.T) {
@@ -85,10 +85,20 @@ func TestDebt(t *testing.T) {
 				claims = append(claims, claimAt(time.Duration(i+1)*tc.gap, outcome))
 			}
 			h := started()
+			h.began -= week
 			h.Learn(standard, claims, tc.exhausted, claims[len(claims)-1].Created)
 			assert.InDelta(t, tc.want, h.debt.float(), 1e-9)
 		})
 	}
+}
+
+func TestFirstWeekPaysDebtsButEarnsNoCredit(t *testing.T) {
+	h, weekOn := started(), monday.AddDate(0, 0, 7)
+	h.debt = one / 100
+	see(h, weekOn.Add(-time.Second), Served)
+	assert.Zero(t, h.debt)
+	see(h, weekOn, Served)
+	assert.Equal(t, -one/20, h.debt)
 }
 
 func repeat(outcome Outcome, n int) []Outcome { return slices.Repeat([]Outcome{outcome}, n) }
