@@ -13,6 +13,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/manifest"
+	"github.com/fleetplan/fleetplan/internal/span"
 )
 
 // planText writes a plan for people.
@@ -136,6 +137,5 @@ func fold[T any](t *planText, entries []T, class func(T) string, show func(T)) {
 }
 
 func (t *planText) when(at time.Time) string {
-	wait := strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(at.Sub(t.now).Round(time.Second).String())
-	return fmt.Sprintf("%s (in %s)", at.UTC().Format(time.RFC3339Nano), wait)
+	return fmt.Sprintf("%s (in %s)", at.UTC().Format(time.RFC3339Nano), span.Of(at.Sub(t.now).Round(time.Second)))
 }

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/span"
 	"github.com/fleetplan/fleetplan/internal/yamljson"
 )
 
@@ -62,7 +62,7 @@ func (e *encoder) encode(v reflect.Value) {
 	case time.Time:
 		e.marshal(value.UTC())
 	case time.Duration:
-		e.marshal(shortDuration(value))
+		e.marshal(span.Of(value))
 	case *time.Location:
 		if _, err := loadZone(value.String()); err != nil {
 			e.err = fmt.Errorf("cannot write a time zone by name: %w", err)
@@ -124,9 +124,4 @@ func (e *encoder) marshal(value any) {
 		e.err = err
 	}
 	e.out = append(e.out, text...)
-}
-
-// shortDuration returns 8h for 8h0m0s.
-func shortDuration(d time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
