@@ -50,7 +50,7 @@ mutate:
 
 fuzz:
 	grep -ro '^func Fuzz[A-Za-z0-9]*' --include='*_test.go' . | sed 's/:func / /' | sort | while read -r file target; do \
-		echo "$$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s "$$(dirname "$$file")" || exit; \
+		echo "$$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 "$$(dirname "$$file")" || exit; \
 	done
 
 bench:

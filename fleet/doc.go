@@ -7,7 +7,8 @@
 //  1. Build the snapshot, with Now cut to the precision of your store (for
 //     Kubernetes, seconds). Each planner says which lists must be complete. Lists
 //     may lag, each on its own, but none may go back in time, and the first
-//     snapshot after taking over from another writer must not lag at all.
+//     snapshot after taking over from another writer must show all that it wrote:
+//     wait until its requests have ended, and read uncached.
 //  2. Keep an object that you cannot read, and fill in its [Meta.Invalid].
 //  3. Give a pool its finalizer before you plan it, and a claim its own with [Assign].
 //  4. Set [Snapshot.Pending] to what step 6 kept, and plan.

@@ -56,6 +56,8 @@ type Pool struct {
 	Schedules []Schedule `json:"schedules,omitempty"`
 	// InstallTime and ResumeTime are how early a scheduled rise of Size and of
 	// RunningCount starts. Zero means one hour and ten minutes respectively.
+	// A ServeAtOnce goal also takes ResumeTime as the time to wake, and there zero
+	// means four minutes.
 	InstallTime time.Duration `json:"installTime,omitzero"`
 	ResumeTime  time.Duration `json:"resumeTime,omitzero"`
 	// Backoff slows creation down while installs fail. Nil is off.
