@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"github.com/fleetplan/fleetplan/internal/span"
 )
 
 // Durations is how long something takes: a distribution to draw from, to the
@@ -31,17 +33,11 @@ func Exponential(mean time.Duration) Durations {
 func (d Durations) String() string {
 	switch {
 	case d.exponential:
-		return "exp:" + span(d.low)
+		return "exp:" + span.Of(d.low)
 	case d.low == d.high:
-		return span(d.low)
+		return span.Of(d.low)
 	}
-	return span(d.low) + ".." + span(d.high)
-}
-
-// span prints a duration as people write it: 8h, and not 8h0m0s.
-func span(d time.Duration) string {
-	text := strings.Replace(d.String(), "m0s", "m", 1)
-	return strings.Replace(text, "h0m", "h", 1)
+	return span.Of(d.low) + ".." + span.Of(d.high)
 }
 
 // MarshalText writes the form of [Durations.String].

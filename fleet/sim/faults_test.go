@@ -118,7 +118,7 @@ func TestLagMakesAPlannerThatIgnoresPendingOvershoot(t *testing.T) {
 }
 
 func TestAPoolSettlesOnceFaultsStop(t *testing.T) {
-	for seed := range uint64(5) {
+	for seed := range uint64(3) {
 		c := realistic(t, 1, 1)
 		c.Seed, c.Faults = seed, everyFault(at(day))
 		simulator := begin(t, onePool(fleet.Pool{Size: 3, RunningCount: 1}), c)

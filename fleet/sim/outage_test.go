@@ -41,9 +41,9 @@ type outageStory struct {
 }
 
 // quotaOutage starts a day without quota just as claims have emptied a pool of six.
-func quotaOutage(t *testing.T, backoff *fleet.Backoff, from, until time.Time) (story outageStory) {
+func quotaOutage(t *testing.T, backoff *fleet.Backoff, from, until time.Time, failAfter time.Duration) (story outageStory) {
 	c := exact(2*day, 2*hour, 2*hour, 2*hour, 2*hour, 2*hour, 2*hour)
-	c.Outages = []sim.Outage{{From: from, Until: until, FailAfter: 10 * minute, Failure: fleet.Failure{Class: fleet.FailureQuota}}}
+	c.Outages = []sim.Outage{{From: from, Until: until, FailAfter: failAfter, Failure: fleet.Failure{Class: fleet.FailureQuota}}}
 	c.Observe = func(e sim.Event) error {
 		now, pool := e.After.Now, &e.After.Pools[0]
 		visible := conditions.Stalled(pool.Conditions) && pool.Conditions.Find(fleet.ConditionProgressing).Reason == quotaStall
@@ -71,12 +71,15 @@ const quotaStall = "CloudQuotaExceeded"
 
 func TestBackingOffInADayWithoutQuota(t *testing.T) {
 	from, until := at(2*hour), at(26*hour)
-	without, with := quotaOutage(t, nil, from, until), quotaOutage(t, &fleet.Backoff{}, from, until)
-	t.Logf("%d installs against %d; stall shown after %s; refilling %s after the end",
-		with.installs, without.installs, with.stalled.Sub(from), with.refilling.Sub(until))
+	// Installs that are slow to fail waste less, so there is less to save.
+	for failAfter, saving := range map[time.Duration]float64{10 * minute: 0.9, hour: 0.8} {
+		without, with := quotaOutage(t, nil, from, until, failAfter), quotaOutage(t, &fleet.Backoff{}, from, until, failAfter)
+		t.Logf("failing after %s: %d installs against %d; stall shown after %s; refilling %s after the end",
+			failAfter, with.installs, without.installs, with.stalled.Sub(from), with.refilling.Sub(until))
 
-	assert.LessOrEqual(t, 10*with.installs, without.installs)
-	assert.WithinRange(t, with.stalled, from, from.Add(30*minute))
-	assert.Zero(t, with.hidden)
-	assert.WithinRange(t, with.refilling, until, until.Add(hour))
+		assert.GreaterOrEqual(t, 1-float64(with.installs)/float64(without.installs), saving)
+		assert.WithinRange(t, with.stalled, from, from.Add(failAfter+15*minute))
+		assert.Zero(t, with.hidden)
+		assert.WithinRange(t, with.refilling, until, until.Add(hour))
+	}
 }

@@ -101,7 +101,7 @@ func TestInstallsFailAsOftenAsAsked(t *testing.T) {
 }
 
 func TestTheSeedDecidesEverything(t *testing.T) {
-	s, c := onePool(fleet.Pool{Size: 3, RunningCount: 1}), realistic(t, 1, 2)
+	s, c := onePool(fleet.Pool{Size: 3, RunningCount: 1}), realistic(t, 1, 1)
 	c.InstallFailures, c.Patience, c.SampleEvery, c.Faults = 0.1, sim.Exponential(hour), hour, everyFault(time.Time{})
 	text := func() string { return fmt.Sprintf("%+v", run(t, s, c)) }
 	first := text()

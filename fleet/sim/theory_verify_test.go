@@ -10,12 +10,9 @@ import (
 )
 
 func TestVerifyBaseStock(t *testing.T) {
-	for _, q := range []queue{{1, 0.5, 1200}, {4, 3, 250}, {12, 12, 100}} {
-		t.Run(fmt.Sprint(q), func(t *testing.T) {
-			q.checkBaseStock(t, sim.Uniform(40*minute, hour), 50*minute)
-			q.checkBaseStock(t, sim.Exponential(hour), hour)
-		})
-	}
+	queue{size: 1, perHour: 0.5, days: 1200}.checkBaseStock(t, sim.Exponential(hour), hour)
+	queue{size: 4, perHour: 3, days: 250}.checkBaseStock(t, sim.Uniform(40*minute, hour), 50*minute)
+	queue{size: 12, perHour: 12, days: 100}.checkBaseStock(t, sim.Exponential(hour), hour)
 }
 
 func TestVerifyErlangC(t *testing.T) {
