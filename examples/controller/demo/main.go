@@ -37,8 +37,12 @@ Ctrl-C stops it and removes its data.
 `
 
 func main() {
-	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	var level slog.LevelVar
+	level.Set(slog.LevelWarn)
+	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &level})))
 	ctx, stop := signal.NotifyContext(context.Background(), server.StopSignals...)
+	// A manager that is told to stop logs the end of its lease as an error.
+	context.AfterFunc(ctx, func() { level.Set(slog.LevelError + 1) })
 	err := run(ctx)
 	stop()
 	if err != nil {

@@ -135,7 +135,7 @@ func (e *env) waitUntilSettled() world {
 	return e.waitFor("the fleet to settle", world.settled)
 }
 
-// waitForEvent waits for an event whose note has the given text.
+// waitForEvent waits for an event whose reason or note has the given text.
 func (e *env) waitForEvent(eventType, text string) {
 	e.t.Helper()
 	e.waitFor("an event about "+text, func(world) error {
@@ -143,10 +143,11 @@ func (e *env) waitForEvent(eventType, text string) {
 		require.NoError(e.t, api.Client.List(e.t.Context(), &events, client.InNamespace(e.namespace)))
 		var notes []string
 		for _, event := range events.Items {
-			if event.Type == eventType && strings.Contains(event.Note, text) {
+			note := event.Reason + ": " + event.Note
+			if event.Type == eventType && strings.Contains(note, text) {
 				return nil
 			}
-			notes = append(notes, event.Note)
+			notes = append(notes, note)
 		}
 		return fmt.Errorf("there are only %q", notes)
 	})

@@ -111,6 +111,11 @@ func TestBudgetGuardsAgeingStock(t *testing.T) {
 	e.catchUp()
 	require.Equal(t, 3, survivors(e.history.now()), "an unreadable budget must allow nothing")
 
+	e.edit(budget, func() { budget.Spec.MinAvailable = new(intstr.FromString("100%")) })
+	e.waitForEvent(corev1.EventTypeNormal, "MinAvailable")
+	e.catchUp()
+	require.Equal(t, 3, survivors(e.history.now()), "a budget without room must allow nothing")
+
 	e.edit(budget, func() { budget.Spec.MinAvailable = new(intstr.FromInt32(2)) })
 	e.waitFor("the stock to be replaced", func(w world) error { return unless(survivors(w) == 0) })
 	e.edit(pool, func() { pool.Spec.MaxAge = nil })

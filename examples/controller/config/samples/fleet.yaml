@@ -1,4 +1,4 @@
-# Four clusters in stock, two of them running. Each is replaced after three minutes.
+# Four clusters in stock, two of them running. Each is due for replacement after a minute.
 apiVersion: fleet.example.com/v1alpha1
 kind: Pool
 metadata:
@@ -9,16 +9,17 @@ spec:
   maxSize: 8
   maxConcurrent: 3
   version: "1.34"
-  maxAge: 3m
+  maxAge: 1m
 ---
-# Three of the four must stay available while that happens.
+# All four must stay available, so the replacements are held back, and an event
+# says so. Change this to 3, and they go ahead one at a time.
 apiVersion: fleet.example.com/v1alpha1
 kind: Budget
 metadata:
   name: ci
 spec:
   pool: ci
-  minAvailable: 3
+  minAvailable: 4
 ---
 # This claim gets the first running cluster. Both are deleted two minutes later.
 apiVersion: fleet.example.com/v1alpha1
