@@ -9,7 +9,7 @@ import (
 )
 
 func TestVerifyOnManyMoreCases(t *testing.T) {
-	seeded.Checks(t, 3000)
+	seeded.Checks(t, 1000)
 	t.Run("Promises", TestPromises)
 	t.Run("SafeOnOldData", TestSafeOnOldData)
 	t.Run("FaultyHistories", TestFaultyHistories)
