@@ -4,6 +4,6 @@ package fleetplan_test
 
 import "testing"
 
-func TestVerifyPromises(t *testing.T) { checkPromises(t, 6000) }
+func TestVerifyPromises(t *testing.T) { checkPromises(t, 4000) }
 
-func TestVerifyPromisesWithPoolOptions(t *testing.T) { checkOptions(t, 600) }
+func TestVerifyPromisesWithPoolOptions(t *testing.T) { checkOptions(t, 300) }

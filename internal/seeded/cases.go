@@ -11,7 +11,8 @@ import (
 )
 
 // Checks makes [rapid.Check] try n cases until the test and its subtests end,
-// unless -rapid.checks gives another number. Tests that call it cannot run in parallel.
+// unless -rapid.checks gives another number. It sets that flag, so no other test
+// that uses rapid may run meanwhile.
 func Checks(t *testing.T, n int) {
 	checks := flag.Lookup("rapid.checks")
 	if checks.Value.String() != checks.DefValue {

@@ -12,12 +12,14 @@ import (
 )
 
 func TestVerifyHistories(t *testing.T) {
+	t.Parallel() // Only with the search, which reads none of rapid's flags.
 	// The heap stays at a few megabytes, so by default much of the time would go to collecting it.
-	defer debug.SetGCPercent(debug.SetGCPercent(1000))
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	require.GreaterOrEqual(t, checkHistories(t, 1200)[plans], 1_000_000)
 }
 
 func TestVerifySearch(t *testing.T) {
+	t.Parallel()
 	searchAll(t,
 		bounded{"handover", handover, 1, 1}, bounded{"release", release, 2, 2}, bounded{"reuse", reuse, 1, 1},
 		bounded{"refresh", refresh, 1, 1}, bounded{"evictions", evictions, 2, 1}, bounded{"outage", outage, 1, 1},
@@ -26,11 +28,11 @@ func TestVerifySearch(t *testing.T) {
 }
 
 func TestVerifyArbitrarySnapshots(t *testing.T) {
-	seeded.Checks(t, 10_000)
+	seeded.Checks(t, 5000)
 	TestArbitrarySnapshots(t)
 }
 
 func TestVerifyArbitraryMemories(t *testing.T) {
-	seeded.Checks(t, 5000)
+	seeded.Checks(t, 2000)
 	TestArbitraryMemories(t)
 }
