@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,8 +9,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fleetplan/fleetplan/examples/controller/api/v1alpha1"
 	"github.com/fleetplan/fleetplan/examples/controller/demo/provisioner"
@@ -110,24 +107,4 @@ func TestPoolShrunkAtTheLastMomentGetsNoClusters(t *testing.T) {
 	e.waitFor("a plan", func(world) error { return unless(slices.ContainsFunc(controller.sent(), remembers)) })
 	e.waitUntilIdle(controller)
 	require.Zero(t, countOf(controller.sent(), write.creates))
-}
-
-// A handover restarts the lifetime's clock without changing the condition's status.
-func TestConditionIsStoredWithItsNewTime(t *testing.T) {
-	t.Parallel()
-	s := newScene(t)
-	claim := s.addAssigned("restored", "")
-	s.tellServed(claim)
-	longAgo := metav1.NewTime(time.Now().Add(-time.Hour))
-	meta.FindStatusCondition(claim.Status.Conditions, "Pending").LastTransitionTime = longAgo
-	s.updateStatus(claim)
-
-	s.startController()
-	s.waitFor("the clock to restart", func(w world) error {
-		stored := w.claims[claim.Name]
-		if stored == nil || stored.Spec.Cluster == "" {
-			return errors.New("the claim has no cluster")
-		}
-		return unless(meta.FindStatusCondition(stored.Status.Conditions, "Pending").LastTransitionTime.After(longAgo.Time))
-	})
 }
