@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
-	"github.com/tidwall/pretty"
 
 	"github.com/fleetplan/fleetplan/internal/yamljson"
 )
@@ -65,7 +65,11 @@ func writeObject(w io.Writer, as format, object []byte) error {
 	if as == formatYAML {
 		return yamljson.FromJSON(w, object)
 	}
-	_, err := w.Write(pretty.Pretty(object))
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, object, "", "  "); err != nil {
+		return err
+	}
+	_, err := w.Write(append(indented.Bytes(), '\n'))
 	return err
 }
 

@@ -1,11 +1,11 @@
 package manifest
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -29,21 +29,41 @@ type source struct {
 
 func readSource(name string, input io.Reader) (*source, error) {
 	decoded := transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, maxInput+1))
+	var text textBuffer
+	text.Grow(expectedSize(input))
+	_, err := io.Copy(&text, io.LimitReader(decoded, maxInput+1))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
-	case len(data) > maxInput:
+	case text.Len() > maxInput:
 		return nil, fmt.Errorf("%s: is over the limit of %d MiB; split it into several files", name, maxInput>>20)
-	case len(bytes.TrimSpace(data)) == 0:
+	case strings.TrimSpace(text.String()) == "":
 		return nil, fmt.Errorf("%s: is empty", name)
 	}
 	// Files that were joined with cat keep their byte-order marks.
-	src := &source{name: name, text: strings.ReplaceAll(string(data), "\n\ufeff", "\n")}
+	src := &source{name: name, text: strings.ReplaceAll(text.String(), "\n\ufeff", "\n")}
 	if at := strings.IndexByte(src.text, 0); at >= 0 {
 		return nil, src.errorAt(at, "has a zero byte, so it is not text; save it as UTF-8")
 	}
 	return src, src.parse()
+}
+
+// textBuffer doubles as it grows. A Builder alone adds a quarter, and so copies a long stream five times.
+type textBuffer struct{ strings.Builder }
+
+func (b *textBuffer) Write(p []byte) (int, error) {
+	b.Grow(len(p))
+	return b.Builder.Write(p)
+}
+
+// expectedSize spares a large file from being copied as its buffer grows. It is 0 for a stream.
+func expectedSize(input io.Reader) int {
+	if file, ok := input.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return int(min(max(info.Size(), 0), maxInput+1))
+		}
+	}
+	return 0
 }
 
 // parse takes the text as JSON or, failing that, as YAML, which may start with a bracket too.
