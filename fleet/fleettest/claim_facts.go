@@ -81,13 +81,17 @@ func lostItsCluster(s fleet.Snapshot, c *fleet.Claim) bool {
 }
 
 // unsettledClaim reports whether it is open to a planner to count a claim as
-// waiting or not: it is invalid, or its link is to an invalid cluster or disputed.
+// waiting or not: it is invalid, or its link is to an invalid cluster or disputed, or
+// lacks its own end and is with one of its several pools that mends no links.
 func unsettledClaim(s fleet.Snapshot, c *fleet.Claim) bool {
 	if !validClaim(s, c) {
 		return true
 	}
 	for cluster := range each(s.Clusters) {
 		if (cluster.Key() == c.Cluster || cluster.Claim == c.Key()) && !readable(s.Clusters, cluster) {
+			return true
+		}
+		if len(c.Fallbacks) > 0 && claimedBy(c, cluster) == c.Key() && linked(s, c) == nil && servingPool(s, cluster.Pool) == nil {
 			return true
 		}
 	}

@@ -83,10 +83,11 @@ func stockOf(s fleet.Snapshot, p *fleet.Pool) []*fleet.Cluster {
 func unclaimed(c *fleet.Cluster) bool { return c.Claim.Name == "" && !c.Released && !c.Deleting() }
 
 // spokenFor reports whether a claim names a cluster that only lacks its own end of the link.
+// Which pools an invalid claim asks is not known.
 func spokenFor(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
 	for claim := range each(s.Claims) {
-		if c.Name != "" && claim.Cluster == c.Key() && asks(claim, p.Key()) && !leaving(s, claim) {
-			return usable(s, p, c)
+		if c.Name != "" && claim.Cluster == c.Key() && (asks(claim, p.Key()) || !validClaim(s, claim)) && !leaving(s, claim) {
+			return usable(s, p, c) && readable(s.Clusters, c)
 		}
 	}
 	return false

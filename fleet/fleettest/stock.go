@@ -27,11 +27,19 @@ func NoExtraCreate(before, after fleet.Snapshot) error {
 		}
 		// A replacement need not wait until the cluster that it replaces is deleted.
 		keepers := countOf(stockOf(after, p), func(c *fleet.Cluster) bool { return isNew(c) || !replaceable(after, p, c) })
-		if size, waiting := sizeOf(after, p), demandOn(after, p).most; keepers > size+waiting {
+		if size, waiting := sizeOf(after, p), demandOn(after, p).most; keepers > size+waiting+assignedInTime(before) {
 			return fmt.Errorf("%s grew to %d sound clusters in stock, for a size of %d and %d waiting claims", p.Ref(), keepers, size, waiting)
 		}
 	}
 	return nil
+}
+
+// assignedInTime counts the claims that have stopped waiting, yet get a cluster if an outstanding write lands.
+func assignedInTime(s fleet.Snapshot) int {
+	return count(s.Outstanding(), func(p *fleet.Pending) bool {
+		c := find(s.Claims, p.Action.Object.Key)
+		return p.Action.Kind == fleet.Assign && c != nil && !waits(s, c)
+	})
 }
 
 func removesCluster(p fleet.Pending) bool {
