@@ -21,7 +21,7 @@ import (
 // Plan decides about claims. It deletes no cluster and creates none: it marks
 // those that are given back, and leaves the rest to the pool planner.
 func Plan(s fleet.Snapshot) fleet.Plan {
-	if len(s.Claims) == 0 && len(s.Clusters) == 0 {
+	if max(len(s.Claims), len(s.Clusters)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, func(d *draft.Draft) {
@@ -61,7 +61,7 @@ func (p *planner) unsettledClaims() []*stock.Claim {
 func (p *planner) settle(c *stock.Claim) {
 	switch c.Standing {
 	case stock.Blocked:
-		p.holdForInvalidCluster(c)
+		p.holdBlocked(c)
 	case stock.Leaving:
 		p.end(c)
 	case stock.Linked:
@@ -79,24 +79,22 @@ func (p *planner) settle(c *stock.Claim) {
 	}
 }
 
-// isCertain reports whether a claim and its cluster are as the snapshot has them.
-// If either has a write outstanding, it holds the wanted action.
+// isCertain reports whether a claim, its cluster and any claim that won that cluster
+// are as the snapshot has them. If one has a write outstanding, it holds the wanted action.
 func (p *planner) isCertain(c *stock.Claim, wanted fleet.ActionKind) bool {
 	if !p.AnyInFlight() {
 		return true
 	}
-	for _, object := range [...]fleet.Ref{c.Ref(), {Kind: fleet.KindCluster, Key: c.Cluster}, targetOf(c)} {
-		if p.InFlight(object) {
-			p.HoldForWrite(wanted, c.Ref(), object)
-			return false
-		}
+	involved := []fleet.Ref{c.Ref(), {Kind: fleet.KindCluster, Key: c.Cluster}}
+	if c.Target != nil {
+		involved = append(involved, c.Target.Ref())
 	}
-	return true
-}
-
-func targetOf(c *stock.Claim) fleet.Ref {
-	if c.Target == nil {
-		return fleet.Ref{}
+	if c.Winner != nil {
+		involved = append(involved, c.Winner.Ref())
 	}
-	return c.Target.Ref()
+	i := slices.IndexFunc(involved, p.InFlight)
+	if i >= 0 {
+		p.HoldForWrite(wanted, c.Ref(), involved[i])
+	}
+	return i < 0
 }

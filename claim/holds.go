@@ -10,9 +10,9 @@ func (p *planner) hold(c *stock.Claim, why fleet.Reason) {
 	p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Assign, Reason: why})
 }
 
-// holdForInvalidCluster leaves a claim as it is. Even to let it expire could
+// holdBlocked leaves a claim as it is. Even to let it expire could
 // strand the cluster, which cannot be released until it is readable.
-func (p *planner) holdForInvalidCluster(c *stock.Claim) {
+func (p *planner) holdBlocked(c *stock.Claim) {
 	wanted := fleet.Assign
 	switch {
 	case c.Deleting():
@@ -20,10 +20,11 @@ func (p *planner) holdForInvalidCluster(c *stock.Claim) {
 	case c.Cluster.Name != "":
 		wanted = fleet.SetCondition
 	}
-	p.Hold(fleet.Hold{
-		Object: c.Ref(), Wanted: wanted,
-		Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: c.Target.Ref().String()},
-	})
+	why := invalid(c.Target)
+	if c.Target.Class != stock.Unreadable {
+		why = invalid(c.Target.Owner)
+	}
+	p.Hold(fleet.Hold{Object: c.Ref(), Wanted: wanted, Reason: why})
 	p.Wake(c.Expires)
 }
 
@@ -48,7 +49,7 @@ func (p *planner) reportUnserved(c *stock.Claim) {
 	case pool == nil:
 		why.Code = fleet.ReasonPoolMissing
 	case !pool.Valid:
-		why = fleet.Reason{Code: fleet.ReasonInvalid, Subject: pool.Ref().String()}
+		why = invalid(pool)
 	}
 	p.hold(c, why)
 	p.Wake(c.GivesUpAt())
@@ -62,10 +63,22 @@ func (p *planner) reportOrphans() {
 		if c.Class != stock.Claimed || c.Holder != nil || c.Pool.Name == "" || !p.ClusterInScope(c.Cluster) {
 			continue
 		}
-		why := fleet.Reason{Code: fleet.ReasonClusterOrphaned, Subject: c.Claim.String()}
-		if claim := p.survey.FindClaim(c.Claim); claim != nil && claim.Standing == stock.Invalid {
-			why = fleet.Reason{Code: fleet.ReasonInvalid, Subject: claim.Ref().String()}
-		}
-		p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Release, Reason: why})
+		p.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Release, Reason: p.whyOrphaned(c)})
 	}
+}
+
+// whyOrphaned blames an invalid object where it can: the link may be whole once that is mended.
+func (p *planner) whyOrphaned(c *stock.Cluster) fleet.Reason {
+	switch claim := p.survey.FindClaim(c.Claim); {
+	case claim != nil && claim.Standing == stock.Invalid:
+		return invalid(claim)
+	case claim != nil && c.Owner != nil && !c.Owner.Valid:
+		return invalid(c.Owner)
+	default:
+		return fleet.Reason{Code: fleet.ReasonClusterOrphaned, Subject: c.Claim.String()}
+	}
+}
+
+func invalid(object fleet.Object) fleet.Reason {
+	return fleet.Reason{Code: fleet.ReasonInvalid, Subject: object.Ref().String()}
 }

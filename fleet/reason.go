@@ -72,15 +72,3 @@ func generalWords(r Reason) string {
 		return ""
 	}
 }
-
-// span prints a duration as people write it: 8h, and not 8h0m0s.
-func span(d time.Duration) string {
-	text := d.String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
-	}
-	if strings.HasSuffix(text, "h0m") {
-		text = strings.TrimSuffix(text, "0m")
-	}
-	return text
-}

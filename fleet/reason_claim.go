@@ -1,6 +1,10 @@
 package fleet
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/fleetplan/fleetplan/internal/span"
+)
 
 // Why a claim is served, ended or mended.
 const (
@@ -38,7 +42,7 @@ func claimWords(r Reason) string {
 	switch r.Code {
 	case ReasonHandover:
 		if r.Duration > 0 {
-			return "oldest ready cluster, after a wait of " + span(r.Duration)
+			return "oldest ready cluster, after a wait of " + span.Of(r.Duration)
 		}
 		return "oldest ready cluster"
 	case ReasonWakeForClaim:
@@ -48,7 +52,7 @@ func claimWords(r Reason) string {
 	case ReasonLinkLost:
 		return r.Subject + " went to another claim"
 	case ReasonLifetimeOver:
-		return fmt.Sprintf("its lifetime of %s is over", span(r.Duration))
+		return fmt.Sprintf("its lifetime of %s is over", span.Of(r.Duration))
 	case ReasonClaimEnded:
 		return fmt.Sprintf("claim %s has ended", r.Subject)
 	case ReasonNoReadyCluster:
@@ -58,7 +62,7 @@ func claimWords(r Reason) string {
 	case ReasonPoolDeleting:
 		return fmt.Sprintf("pool %s is being deleted", r.Subject)
 	case ReasonPatienceOver:
-		return fmt.Sprintf("it gave up after its patience of %s; delete it or raise that", span(r.Duration))
+		return fmt.Sprintf("it gave up after its patience of %s; delete it or raise that", span.Of(r.Duration))
 	case ReasonClaimStuck:
 		return fmt.Sprintf("it names %s, which it cannot have; delete the claim or clear its link", r.Subject)
 	case ReasonClusterOrphaned:

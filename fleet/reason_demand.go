@@ -3,6 +3,8 @@ package fleet
 import (
 	"fmt"
 	"time"
+
+	"github.com/fleetplan/fleetplan/internal/span"
 )
 
 // Why a pool with a [Pool.ServeAtOnce] goal runs as many clusters as it does. Each
@@ -54,5 +56,5 @@ func expectedClaims(gap time.Duration) string {
 	case gap >= 3*time.Minute:
 		gap = gap.Round(time.Minute)
 	}
-	return "a claim is expected every " + span(gap)
+	return "a claim is expected every " + span.Of(gap)
 }

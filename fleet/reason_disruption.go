@@ -1,6 +1,10 @@
 package fleet
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/fleetplan/fleetplan/internal/span"
+)
 
 // Why a node, or a cluster in stock, is deleted for its age.
 const (
@@ -70,11 +74,11 @@ func disruptionWords(r Reason) string {
 func expiryWords(r Reason) string {
 	switch r.Code {
 	case ReasonExpired:
-		return fmt.Sprintf("due under a maximum age of %s", span(r.Duration))
+		return fmt.Sprintf("due under a maximum age of %s", span.Of(r.Duration))
 	case ReasonForced:
-		return fmt.Sprintf("forced, %s past its maximum age, in spite of budgets and opt-outs", span(r.Duration))
+		return fmt.Sprintf("forced, %s past its maximum age, in spite of budgets and opt-outs", span.Of(r.Duration))
 	case ReasonEmpty:
-		return fmt.Sprintf("empty, and past the idle delay of %s", span(r.Duration))
+		return fmt.Sprintf("empty, and past the idle delay of %s", span.Of(r.Duration))
 	case ReasonOptedOut:
 		return "due, but opted out"
 	case ReasonWorkloadUnknown:
@@ -91,7 +95,7 @@ func budgetWords(r Reason) string {
 	case ReasonMinAvailable:
 		return fmt.Sprintf("%d available, and %s requires %d", r.Have, r.Subject, r.Want)
 	case ReasonRate:
-		return fmt.Sprintf("%d disrupted in the last %s, and %s allows %d", r.Have, span(r.Duration), r.Subject, r.Want)
+		return fmt.Sprintf("%d disrupted in the last %s, and %s allows %d", r.Have, span.Of(r.Duration), r.Subject, r.Want)
 	case ReasonPaused:
 		return r.Subject + " allows no disruption"
 	case ReasonUnmeasurable:

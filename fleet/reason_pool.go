@@ -1,6 +1,10 @@
 package fleet
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/fleetplan/fleetplan/internal/span"
+)
 
 // Why a pool creates, deletes or powers a cluster.
 const (
@@ -77,7 +81,7 @@ func poolWords(r Reason) string {
 	case ReasonInstallStopped:
 		return "its install was given up"
 	case ReasonResumeTimedOut:
-		return "it did not wake within " + span(r.Duration)
+		return "it did not wake within " + span.Of(r.Duration)
 	case ReasonStaleVersion:
 		if r.Subject == "" {
 			return "stale: its version is unknown"
@@ -90,7 +94,7 @@ func poolWords(r Reason) string {
 	case ReasonRunningCount:
 		return fmt.Sprintf("number %d in line, and %d should run", r.Have, r.Want)
 	case ReasonSleepTimer:
-		return fmt.Sprintf("its sleep timer of %s ran out", span(r.Duration))
+		return fmt.Sprintf("its sleep timer of %s ran out", span.Of(r.Duration))
 	case ReasonBeforeCreate:
 		return "so that the creates fail if this view of the pool is old"
 	case ReasonKeepRecord:
@@ -105,7 +109,7 @@ func poolWords(r Reason) string {
 func poolHoldWords(r Reason) string {
 	switch r.Code {
 	case ReasonMaxSize:
-		return fmt.Sprintf("the pool has %d clusters and maxSize is %d", r.Have, r.Want)
+		return fmt.Sprintf("maxSize is %d, and the pool has %d", r.Want, r.Have)
 	case ReasonMaxConcurrent:
 		return fmt.Sprintf("%d installing or being deleted, and maxConcurrent is %d", r.Have, r.Want)
 	case ReasonNoFreeSlot:

@@ -1,6 +1,10 @@
 package fleet
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/fleetplan/fleetplan/internal/span"
+)
 
 // Why a cluster is given the size Subject, or what goes with it.
 const (
@@ -48,10 +52,10 @@ func sizingWords(r Reason) string {
 		}
 		return "its size is " + r.Subject
 	case ReasonSizeDelayed:
-		return fmt.Sprintf("the move to size %s waits out a delay of %s", r.Subject, span(r.Duration))
+		return fmt.Sprintf("the move to size %s waits out a delay of %s", r.Subject, span.Of(r.Duration))
 	case ReasonSizeRateLimited:
 		return fmt.Sprintf("the move to size %s waits its turn: %d resized in the last %s, and the limit is %d",
-			r.Subject, r.Have, span(r.Duration), r.Want)
+			r.Subject, r.Have, span.Of(r.Duration), r.Want)
 	case ReasonSizeUnknown:
 		return fmt.Sprintf("the override %q is no size of the policy; correct or remove it", r.Subject)
 	case ReasonSizeUntrusted:

@@ -8,13 +8,13 @@ import (
 // explain gives a hold for each thing that the pool still wants once nothing more can be done.
 func (k *keeper) explain() {
 	if k.pool.Deleting() {
-		k.holdDeletes(k.pool.Count(stock.Released) + k.pool.Stock())
+		k.hold(fleet.Delete, k.pool.Count(stock.Released)+k.pool.Stock(), k.deleteHold())
 		return
 	}
 	if missing := k.shortfall(); missing > 0 {
 		k.hold(fleet.Create, missing, k.createHold())
 	}
-	k.holdDeletes(k.pool.Count(stock.Released) + max(k.pool.Count(stock.Broken), k.surplus()))
+	k.hold(fleet.Delete, k.pool.Count(stock.Released)+max(k.pool.Count(stock.Broken), k.surplus()), k.deleteHold())
 	k.explainWorn()
 	k.explainUnreadable()
 }
@@ -23,12 +23,6 @@ func (k *keeper) hold(wanted fleet.ActionKind, count int, h fleet.Hold) {
 	if count > 0 {
 		h.Object, h.Wanted, h.Count = k.pool.Ref(), wanted, count
 		k.Hold(h)
-	}
-}
-
-func (k *keeper) holdDeletes(count int) {
-	if count > 0 {
-		k.hold(fleet.Delete, count, k.deleteHold())
 	}
 }
 
@@ -121,7 +115,7 @@ func (k *keeper) refreshHold() (h fleet.Hold, held bool) {
 }
 
 func (k *keeper) notFullHold() fleet.Hold {
-	want := k.needed()
+	want := k.needed() + k.pool.UnreadableClaims
 	if k.pool.Surge > 0 {
 		want++
 	}

@@ -22,7 +22,7 @@ import (
 // runs the sleep timer of every cluster. It hands nothing over: run after the
 // claim planner, it refills what that one took.
 func Plan(s fleet.Snapshot) fleet.Plan {
-	if len(s.Pools)+len(s.Clusters)+len(s.Budgets)+len(s.Slots)+len(s.Quotas) == 0 {
+	if max(len(s.Pools), len(s.Clusters), len(s.Budgets), len(s.Slots), len(s.Quotas)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
 	return draft.Run(s, func(d *draft.Draft) {

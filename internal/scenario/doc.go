@@ -33,6 +33,7 @@
 //	replace YAML      the same, in place of the objects that have those names
 //	edit REF YAML     change some fields; null clears one, and a list is replaced whole
 //	remove REF        take objects out, as when their deletion has finished
+//	ignore TYPE...    leave the conditions of these types out of the plans from here on
 //	plan              plan, and compare with the output below ----
 //	apply [N...]      carry out the last plan, or only its actions of these numbers
 //	send [N...]       put them into Pending instead, as writes that do not show yet

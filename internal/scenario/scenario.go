@@ -20,12 +20,7 @@ var update = flag.Bool("update", false, "rewrite the expected output of the scen
 // Run runs each testdata/*.txt as a subtest.
 func Run(t *testing.T, planner fleet.Planner) {
 	t.Helper()
-	RunFiles(t, "testdata/*.txt", planner)
-}
-
-// RunFiles runs each file that matches a pattern as a subtest.
-func RunFiles(t *testing.T, pattern string, planner fleet.Planner) {
-	t.Helper()
+	const pattern = "testdata/*.txt"
 	files, err := filepath.Glob(pattern)
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no scenario matches %s", pattern)

@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,9 @@ func (w *world) do(s step) (output string, err error) {
 		return "", w.send(s.rest)
 	case "advance":
 		return "", w.advance(strings.TrimSpace(s.rest))
+	case "ignore":
+		w.planner = ignoring(strings.Fields(s.rest), w.planner)
+		return "", nil
 	case "add", "replace", "edit", "remove":
 		return "", w.change(s.verb, s.rest)
 	}
@@ -43,6 +47,26 @@ func (w *world) plan() (string, error) {
 		return "", fmt.Errorf("the plan is not complete:\n%s\nis followed by\n%s", describe(w.last), describe(again))
 	}
 	return describe(w.last), nil
+}
+
+// ignoring leaves the conditions of some types out of a planner's plans. No action may come after one.
+func ignoring(types []string, planner fleet.Planner) fleet.Planner {
+	return func(s fleet.Snapshot) fleet.Plan {
+		plan := planner(s)
+		var kept []fleet.Action
+		moved := make([]int, len(plan.Actions))
+		for i, a := range plan.Actions {
+			if slices.Contains(types, string(a.Condition.Type)) {
+				continue
+			}
+			for j, earlier := range a.After {
+				a.After[j] = moved[earlier]
+			}
+			moved[i], kept = len(kept), append(kept, a)
+		}
+		plan.Actions = kept
+		return plan
+	}
 }
 
 // chosen returns the last plan's actions that have the given numbers, or all.

@@ -15,7 +15,7 @@ type Standing uint8
 const (
 	// Invalid claims are left as they are.
 	Invalid Standing = iota
-	// Blocked claims name, or are named by, an unreadable cluster.
+	// Blocked claims name an unreadable cluster, or are named by one or by one of an invalid pool.
 	Blocked
 	// Leaving claims expire now or are being deleted.
 	Leaving
@@ -44,6 +44,8 @@ type Claim struct {
 	// Target is the cluster that it names or, for LacksAssign and a Blocked claim
 	// that names none, the one that names it. Nil is none, or a missing one.
 	Target *Cluster
+	// Winner is the claim that a Lost one lost its cluster to, if that is known.
+	Winner *Claim
 	// Expires is when it ends by its stored clock. Zero is never.
 	Expires  time.Time
 	Standing Standing

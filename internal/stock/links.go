@@ -41,7 +41,7 @@ func (c *Claim) followOwnEnd() Standing {
 		cluster.MoveTo(Promised)
 		return LacksBind
 	case cluster.Class == Claimed || cluster.Class == Promised:
-		c.Lost = true
+		c.Lost, c.Winner = true, cluster.Holder
 		return unlinked
 	default:
 		return Stuck
@@ -51,7 +51,7 @@ func (c *Claim) followOwnEnd() Standing {
 // followOtherEnd looks among the clusters that name a claim, oldest first, for one to link it with.
 func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster) Standing {
 	for _, cluster := range namers {
-		if cluster.Class == Unreadable {
+		if cluster.Class == Unreadable || c.Asks(cluster) && cluster.Owner != nil && !cluster.Owner.Valid {
 			c.Target = cluster
 			return Blocked
 		}
