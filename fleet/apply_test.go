@@ -1,6 +1,7 @@
 package fleet_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -154,6 +155,27 @@ func TestApplyWritesToAClusterThatItHasJustCreated(t *testing.T) {
 	})
 	require.Len(t, after.Clusters, 2)
 	assert.Equal(t, "small", after.Clusters[1].Sizing.Published)
+}
+
+// A short plan searches the lists, and a long one indexes them.
+func TestALongPlanIsAppliedAsItsActionsAreOneByOne(t *testing.T) {
+	before := world()
+	before.Clusters = append(before.Clusters, before.Clusters[0])
+	var actions []fleet.Action
+	for i := range 40 {
+		created, earlier := ref(fleet.KindCluster, fmt.Sprint(i/2)), ref(fleet.KindCluster, fmt.Sprint(i/3))
+		actions = append(actions,
+			fleet.Action{Kind: fleet.Create, Object: created, Weight: i},
+			fleet.Action{Kind: fleet.SetSize, Object: earlier, Size: fmt.Sprint(i)},
+			fleet.Action{Kind: fleet.Release, Object: clusterA},
+		)
+	}
+	want := before
+	for _, a := range actions {
+		want = fleet.Apply(want, []fleet.Action{a})
+	}
+	require.Len(t, want.Clusters, 22)
+	assert.Equal(t, want, fleet.Apply(before, actions))
 }
 
 func TestApplyCopiesOnlyTheListsThatItWritesTo(t *testing.T) {

@@ -2,8 +2,11 @@ package fleet
 
 import "github.com/fleetplan/fleetplan/internal/index"
 
-// editor finds the objects of a snapshot by reference. It indexes a list when it
-// is first searched, and copies it when it is first written to.
+// scansBeforeIndex is about how many searches of a list cost as much as indexing it.
+const scansBeforeIndex = 8
+
+// editor finds the objects of a snapshot by reference. It indexes a list once it
+// has been searched often, and copies it when it is first written to.
 type editor struct {
 	snapshot Snapshot
 	// newClusters is the room to leave for addCluster, so that the list is copied once.
@@ -16,10 +19,11 @@ type editor struct {
 }
 
 type listState struct {
+	searches  int
 	positions index.Table
 	// shared has the first position of each key that several objects have.
-	shared          map[int]bool
-	indexed, copied bool
+	shared map[int]bool
+	copied bool
 }
 
 // edit returns an object that is safe to write to. It returns nil if the key is not
@@ -64,7 +68,9 @@ func (e *editor) addCluster(c Cluster) {
 	list := &e.snapshot.Clusters
 	own(list, &e.clusters, e.newClusters)
 	*list = append(*list, c)
-	e.clusters.positions.Add(c.Namespace, c.Name, len(*list)-1, func(int) bool { return false })
+	if e.clusters.searches > scansBeforeIndex {
+		e.clusters.positions.Add(c.Namespace, c.Name, len(*list)-1, func(int) bool { return false })
+	}
 }
 
 type objectPointer[T any] interface {
@@ -74,21 +80,9 @@ type objectPointer[T any] interface {
 
 func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, key Key, spare int) (Object, bool) {
 	items := *list
-	is := func(key Key) func(int) bool {
-		return func(i int) bool { return P(&items[i]).Metadata().Key() == key }
-	}
-	if !state.indexed {
-		state.positions, state.indexed = index.New(len(items)+spare), true
-		for i := range items {
-			key := P(&items[i]).Metadata().Key()
-			if first := state.positions.Add(key.Namespace, key.Name, i, is(key)); first != i {
-				state.share(first)
-			}
-		}
-	}
-	i, found := state.positions.Find(key.Namespace, key.Name, is(key))
-	if !found || state.shared[i] {
-		return nil, found
+	i, shared := state.find(key, len(items), spare, func(i int) *Meta { return P(&items[i]).Metadata() })
+	if i < 0 || shared {
+		return nil, shared
 	}
 	if e.detached {
 		object := items[i]
@@ -98,11 +92,36 @@ func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, k
 	return P(&(*list)[i]), true
 }
 
-func (s *listState) share(position int) {
-	if s.shared == nil {
-		s.shared = make(map[int]bool)
+// find returns the position of a key among n objects, or -1, and whether several have it.
+func (s *listState) find(key Key, n, spare int, at func(int) *Meta) (position int, shared bool) {
+	if s.searches++; s.searches <= scansBeforeIndex {
+		return scan(key, n, at)
 	}
-	s.shared[position] = true
+	if s.searches == scansBeforeIndex+1 {
+		s.index(n, spare, at)
+	}
+	position, _ = s.positions.Find(key.Namespace, key.Name, func(i int) bool { return at(i).Key() == key })
+	return position, s.shared[position]
+}
+
+func scan(key Key, n int, at func(int) *Meta) (position int, shared bool) {
+	position = -1
+	for i := range n {
+		if meta := at(i); meta.Name == key.Name && meta.Namespace == key.Namespace {
+			position, shared = i, position >= 0
+		}
+	}
+	return position, shared
+}
+
+func (s *listState) index(n, spare int, at func(int) *Meta) {
+	s.positions, s.shared = index.New(n+spare), make(map[int]bool)
+	for i := range n {
+		key := at(i).Key()
+		if first := s.positions.Add(key.Namespace, key.Name, i, func(j int) bool { return at(j).Key() == key }); first != i {
+			s.shared[first] = true
+		}
+	}
 }
 
 func own[T any](list *[]T, state *listState, spare int) {

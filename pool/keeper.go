@@ -139,6 +139,9 @@ func (k *keeper) conclude() {
 	if !k.InScope(k.pool.Ref()) {
 		return
 	}
+	if writes := len(k.changes) + len(switches); writes > 0 {
+		k.Reserve(writes + 2) // With a Remember and the counts.
+	}
 	k.writeChanges()
 	k.writePower(switches)
 	k.explain()

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fleetplan/fleetplan"
 	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
@@ -47,8 +46,9 @@ claims in the input are left out.
 // simulate explains claims that are left waiting by what the last plan could not build.
 func (e *experiment) simulate(ctx context.Context) (sim.Result, error) {
 	var last fleet.Plan
+	planner := e.config.Planner
 	e.config.Planner = func(s fleet.Snapshot) fleet.Plan {
-		last = fleetplan.Plan(s)
+		last = planner(s)
 		return last
 	}
 	result, err := e.run(ctx, e.snapshot)

@@ -13,10 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/claim"
 	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/manifest"
 	"github.com/fleetplan/fleetplan/fleet/sim"
+	"github.com/fleetplan/fleetplan/pool"
 )
 
 const (
@@ -44,7 +46,8 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 		return nil, err
 	}
 	e := &experiment{config: sim.Config{
-		Planner: fleetplan.Plan, Seed: f.seed, WarmUp: leadIn + f.warmUp.value,
+		// The other planners change nothing that is measured, and would take a third of the time.
+		Planner: fleet.Chain(claim.Plan, pool.Plan), Seed: f.seed, WarmUp: leadIn + f.warmUp.value,
 		Install: f.install.value, Resume: f.resume.value, Deprovision: f.deprovision.value,
 		Hold: f.hold.value, Patience: f.patience.value, InstallFailures: f.failures.value,
 	}}

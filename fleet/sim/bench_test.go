@@ -6,12 +6,27 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/claim"
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
+	"github.com/fleetplan/fleetplan/pool"
 )
 
-// busyPerHour is sixteen claims a day, as a busy pool of CI clusters has.
-const busyPerHour = 16.0 / 24
+// busy is sixteen claims a day, as a busy pool of CI clusters has, under the planners that the command runs.
+func busy(t testing.TB, weeks int) sim.Config {
+	c := realistic(t, 16.0/24, 7*weeks)
+	c.Planner = fleet.Chain(claim.Plan, pool.Plan)
+	return c
+}
+
+func TestTheOtherPlannersChangeNothingThatIsMeasured(t *testing.T) {
+	s, c := onePool(fleet.Pool{Size: 4, ServeAtOnce: 0.9, Backoff: &fleet.Backoff{}}), busy(t, 1)
+	c.InstallFailures = 0.3
+	two := run(t, s, c)
+	c.Planner = fleetplan.Plan
+	require.Equal(t, run(t, s, c).Totals, two.Totals)
+}
 
 func BenchmarkRun(b *testing.B) {
 	fixed := fleet.Pool{Size: 12, RunningCount: 3}
@@ -22,7 +37,7 @@ func BenchmarkRun(b *testing.B) {
 
 func replay(p fleet.Pool, weeks int) func(*testing.B) {
 	return func(b *testing.B) {
-		s, c := onePool(p), realistic(b, busyPerHour, 7*weeks)
+		s, c := onePool(p), busy(b, weeks)
 		b.ReportAllocs()
 		var result sim.Result
 		for b.Loop() {
@@ -34,7 +49,7 @@ func replay(p fleet.Pool, weeks int) func(*testing.B) {
 }
 
 func BenchmarkTune(b *testing.B) {
-	s, c := onePool(fleet.Pool{Size: 12, RunningCount: 12}), realistic(b, busyPerHour, 7*26)
+	s, c := onePool(fleet.Pool{Size: 12, RunningCount: 12}), busy(b, 26)
 	var found sim.Tuning
 	for b.Loop() {
 		var err error

@@ -96,7 +96,7 @@ func (d *Draft) InFlightUntil(object fleet.Ref) time.Time { return d.inFlight[ob
 
 // Hold records what is wanted but not done, and wakes when time may lift it.
 func (d *Draft) Hold(h fleet.Hold) {
-	d.plan.Holds = append(withRoom(d.plan.Holds), h)
+	d.plan.Holds = append(withRoom(d.plan.Holds, 1), h)
 	d.Wake(h.Until)
 }
 

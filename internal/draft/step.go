@@ -29,21 +29,21 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 			a.After = append(a.After, int(step)-1)
 		}
 	}
-	d.plan.Actions = append(withRoom(d.plan.Actions), a)
+	d.plan.Actions = append(withRoom(d.plan.Actions, 1), a)
 	return Step(len(d.plan.Actions))
 }
 
-// withRoom doubles a list that is full. Actions and holds are large, and append
-// grows a long list by only a quarter.
-func withRoom[T any](list []T) []T {
-	if len(list) < cap(list) {
+// Reserve makes room for n more actions, where a planner knows that they will come.
+func (d *Draft) Reserve(n int) { d.plan.Actions = withRoom(d.plan.Actions, n) }
+
+// withRoom at least doubles a list that lacks room for n more. Actions and holds
+// are large, and append grows a long list by only a quarter.
+func withRoom[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
 		return list
 	}
-	return slices.Grow(list, max(len(list), 1))
+	return slices.Grow(list, max(len(list), n))
 }
-
-// Reserve makes room for n more actions, where a planner knows that many will come.
-func (d *Draft) Reserve(n int) { d.plan.Actions = slices.Grow(d.plan.Actions, n) }
 
 // SetCondition writes c verbatim.
 func (d *Draft) SetCondition(object fleet.Object, c fleet.Condition, why fleet.Reason, after ...Step) Step {

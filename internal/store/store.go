@@ -143,7 +143,7 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	case isClaim && claim.Deleting() && !claim.Finalizer:
 		st.Remove(a.Object)
 		return fleet.Revision(st.stamp()), nil
-	case old != nil && same(old, written):
+	case old != nil && same(a.Kind, old, written):
 		return old.Metadata().Revision, nil
 	}
 	meta := written.Metadata()
@@ -154,11 +154,14 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 }
 
 // same tries the fields that most writes change before it compares them all, which is slow.
-func same(a, b fleet.Object) bool {
+func same(write fleet.ActionKind, a, b fleet.Object) bool {
 	likely := a.Metadata().Deleted.Equal(b.Metadata().Deleted) &&
 		slices.EqualFunc(a.Metadata().Conditions, b.Metadata().Conditions, fleet.Condition.Equal)
 	switch a := a.(type) {
 	case *fleet.Pool:
+		if write == fleet.Remember {
+			return a.Memory == b.(*fleet.Pool).Memory
+		}
 		likely = likely && a.Counts == b.(*fleet.Pool).Counts
 	case *fleet.Claim:
 		likely = likely && a.Cluster == b.(*fleet.Claim).Cluster
