@@ -14,6 +14,7 @@ func (p *planner) handOver() {
 	if len(p.survey.Waiting) == 0 {
 		return
 	}
+	p.reserveForHandovers()
 	shelves := make(shelves)
 	for _, c := range p.survey.Waiting {
 		if !p.inScope(c) || !p.isCertain(c, fleet.Assign) {
@@ -29,6 +30,16 @@ func (p *planner) handOver() {
 		p.hold(c, fleet.Reason{Code: fleet.ReasonNoReadyCluster})
 		p.Wake(c.GivesUpAt())
 	}
+}
+
+// reserveForHandovers expects an Assign, a Bind and two conditions for each claim that its own pool can serve.
+func (p *planner) reserveForHandovers() {
+	served := 0
+	for i := range p.survey.Pools {
+		pool := &p.survey.Pools[i]
+		served += min(len(pool.Waiting), pool.Count(stock.Ready))
+	}
+	p.Reserve(4 * served)
 }
 
 // shelves has, for each pool that was asked, the ready clusters that are left, oldest first.

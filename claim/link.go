@@ -42,7 +42,6 @@ func (p *planner) assign(c *stock.Claim, cluster *stock.Cluster, why fleet.Reaso
 	if !c.HeldSince().IsZero() {
 		p.Observe(c.Claim, relinking())
 	}
-	p.Reserve(4) // With the Bind and two conditions.
 	a := fleet.NewAction(fleet.Assign, c.Claim, why)
 	a.Cluster = cluster.Ref()
 	return p.Add(a)

@@ -38,7 +38,9 @@ func TestChainKeepsAfterPointingAtTheSameActions(t *testing.T) {
 
 func TestChainSaysEachThingOnceAndWakesAtTheEarliest(t *testing.T) {
 	hold := func(kind fleet.ActionKind) fleet.Hold { return fleet.Hold{Object: poolA, Wanted: kind} }
-	problem := func(field string) fleet.Problem { return fleet.Problem{Object: poolA, Fault: fleet.Fault{Field: field}} }
+	problem := func(field string) fleet.Problem {
+		return fleet.Problem{Object: poolA, Fault: fleet.Fault{Field: field}}
+	}
 	plan := fleet.Chain(
 		always(fleet.Plan{Holds: []fleet.Hold{hold(fleet.Create)}, Problems: []fleet.Problem{problem("size")}, WakeAt: now.Add(time.Hour)}),
 		always(fleet.Plan{Holds: []fleet.Hold{hold(fleet.Create), hold(fleet.Delete)}, WakeAt: soon}),

@@ -2,11 +2,11 @@ package fleet
 
 import "github.com/fleetplan/fleetplan/internal/index"
 
-// scansBeforeIndex is about how many searches of a list cost as much as indexing it.
-const scansBeforeIndex = 8
+// scanLimit is how many objects of a list may be looked at before it is indexed.
+const scanLimit = 256
 
-// editor finds the objects of a snapshot by reference. It indexes a list once it
-// has been searched often, and copies it when it is first written to.
+// editor finds the objects of a snapshot by reference. It indexes a list unless that
+// is short and seldom searched, and copies it when it is first written to.
 type editor struct {
 	snapshot Snapshot
 	// newClusters is the room to leave for addCluster, so that the list is copied once.
@@ -19,12 +19,12 @@ type editor struct {
 }
 
 type listState struct {
-	searches  int
+	scanned   int
 	positions index.Table
-	// shared has the first position of each key that several objects have.
-	shared map[int]bool
-	copied bool
+	copied    bool
 }
+
+func (s *listState) isIndexed() bool { return s.scanned > scanLimit }
 
 // edit returns an object that is safe to write to. It returns nil if the key is not
 // listed, or is listed twice: a choice between the two would depend on their order.
@@ -68,8 +68,8 @@ func (e *editor) addCluster(c Cluster) {
 	list := &e.snapshot.Clusters
 	own(list, &e.clusters, e.newClusters)
 	*list = append(*list, c)
-	if e.clusters.searches > scansBeforeIndex {
-		e.clusters.positions.Add(c.Namespace, c.Name, len(*list)-1, func(int) bool { return false })
+	if e.clusters.isIndexed() {
+		e.clusters.positions.Add(keysOf(*list), len(*list)-1)
 	}
 }
 
@@ -78,11 +78,18 @@ type objectPointer[T any] interface {
 	Object
 }
 
+func keysOf[T any, P objectPointer[T]](items []T) index.Keys {
+	return func(i int) (namespace, name string) {
+		meta := P(&items[i]).Metadata()
+		return meta.Namespace, meta.Name
+	}
+}
+
 func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, key Key, spare int) (Object, bool) {
 	items := *list
-	i, shared := state.find(key, len(items), spare, func(i int) *Meta { return P(&items[i]).Metadata() })
-	if i < 0 || shared {
-		return nil, shared
+	i, repeated := state.find(key, keysOf[T, P](items), len(items), spare)
+	if i < 0 || repeated {
+		return nil, repeated
 	}
 	if e.detached {
 		object := items[i]
@@ -92,36 +99,26 @@ func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, k
 	return P(&(*list)[i]), true
 }
 
-// find returns the position of a key among n objects, or -1, and whether several have it.
-func (s *listState) find(key Key, n, spare int, at func(int) *Meta) (position int, shared bool) {
-	if s.searches++; s.searches <= scansBeforeIndex {
-		return scan(key, n, at)
+// find returns the position of a key among n, or -1, and whether several have it.
+func (s *listState) find(key Key, keys index.Keys, n, spare int) (position int, repeated bool) {
+	if !s.isIndexed() {
+		if s.scanned += n; !s.isIndexed() {
+			return scan(key, keys, n)
+		}
+		s.positions = index.Of(keys, n, spare)
 	}
-	if s.searches == scansBeforeIndex+1 {
-		s.index(n, spare, at)
-	}
-	position, _ = s.positions.Find(key.Namespace, key.Name, func(i int) bool { return at(i).Key() == key })
-	return position, s.shared[position]
+	position = s.positions.Find(keys, key.Namespace, key.Name)
+	return position, s.positions.Repeated(position)
 }
 
-func scan(key Key, n int, at func(int) *Meta) (position int, shared bool) {
+func scan(key Key, keys index.Keys, n int) (position int, repeated bool) {
 	position = -1
 	for i := range n {
-		if meta := at(i); meta.Name == key.Name && meta.Namespace == key.Namespace {
-			position, shared = i, position >= 0
+		if namespace, name := keys(i); name == key.Name && namespace == key.Namespace {
+			position, repeated = i, position >= 0
 		}
 	}
-	return position, shared
-}
-
-func (s *listState) index(n, spare int, at func(int) *Meta) {
-	s.positions, s.shared = index.New(n+spare), make(map[int]bool)
-	for i := range n {
-		key := at(i).Key()
-		if first := s.positions.Add(key.Namespace, key.Name, i, func(j int) bool { return at(j).Key() == key }); first != i {
-			s.shared[first] = true
-		}
-	}
+	return position, repeated
 }
 
 func own[T any](list *[]T, state *listState, spare int) {

@@ -21,8 +21,6 @@ type Roster[T any, P Pointer[T]] struct {
 	items []T
 	// positions is empty for a list of one, as most lists of pools are.
 	positions index.Table
-	// repeated is nil unless some key occurs twice.
-	repeated []bool
 	// troubled is false if no object has a fault, which spares reading each again.
 	troubled bool
 }
@@ -30,30 +28,24 @@ type Roster[T any, P Pointer[T]] struct {
 // Of indexes a list, which it does not copy.
 func Of[T any, P Pointer[T]](items []T) Roster[T, P] {
 	r := Roster[T, P]{items: items}
-	if len(items) > 1 {
-		r.positions = index.New(len(items))
-	}
-	for i := range items {
+	noteAndKey := func(i int) (namespace, name string) {
 		meta := P(&items[i]).Metadata()
 		r.troubled = r.troubled || meta.Name == "" || len(meta.Invalid) > 0
-		if len(items) == 1 {
-			break
-		}
-		if first := r.positions.Add(meta.Namespace, meta.Name, i, func(j int) bool { return r.key(j) == meta.Key() }); first != i {
-			r.markRepeated(first, i)
-		}
+		return meta.Namespace, meta.Name
 	}
+	if len(items) == 1 {
+		noteAndKey(0)
+		return r
+	}
+	r.positions = index.Of(noteAndKey, len(items), 0)
+	r.troubled = r.troubled || r.positions.AnyRepeated()
 	return r
 }
 
-func (r *Roster[T, P]) markRepeated(i, j int) {
-	if r.repeated == nil {
-		r.repeated = make([]bool, len(r.items))
-	}
-	r.repeated[i], r.repeated[j], r.troubled = true, true, true
+func (r *Roster[T, P]) key(i int) (namespace, name string) {
+	meta := P(&r.items[i]).Metadata()
+	return meta.Namespace, meta.Name
 }
-
-func (r *Roster[T, P]) key(i int) fleet.Key { return P(&r.items[i]).Metadata().Key() }
 
 // Find returns the position of the object that a link names. Which of several
 // that share a key it is depends on their order, so read no more than the key of
@@ -62,15 +54,16 @@ func (r *Roster[T, P]) Find(key fleet.Key) (position int, found bool) {
 	switch {
 	case key.Name == "":
 		return -1, false
-	case len(r.items) == 1 && r.key(0) == key:
+	case len(r.items) == 1 && P(&r.items[0]).Metadata().Key() == key:
 		return 0, true
 	default:
-		return r.positions.Find(key.Namespace, key.Name, func(i int) bool { return r.key(i) == key })
+		position = r.positions.Find(r.key, key.Namespace, key.Name)
+		return position, position >= 0
 	}
 }
 
 // Repeated reports whether another object has the key of the one at position i.
-func (r *Roster[T, P]) Repeated(i int) bool { return r.repeated != nil && r.repeated[i] }
+func (r *Roster[T, P]) Repeated(i int) bool { return r.positions.Repeated(i) }
 
 // Faults returns what is wrong with the object at position i, or nil. The result may be appended to.
 func (r *Roster[T, P]) Faults(i int) []fleet.Fault {
