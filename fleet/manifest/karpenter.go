@@ -95,8 +95,15 @@ func (k *karpenter) readProvisioner(o *object) {
 		} `json:"spec"`
 	}
 	o.decode(&in)
+	o.meta.Namespace = provisionerSpace(o.meta.Namespace)
 	k.addDefaultBudget(o)
 	k.addPool(o, fleet.NodePool{Expiry: fleet.Expiry{MaxAge: in.Spec.UntilExpired.seconds()}, IdleDelay: in.Spec.AfterEmpty.seconds()})
+}
+
+// provisionerSpace keeps a Provisioner apart from a NodePool of its name, as both
+// exist during a migration. No real namespace has a capital letter.
+func provisionerSpace(namespace string) string {
+	return strings.TrimSuffix("Provisioner."+namespace, ".")
 }
 
 // seconds returns nil for a count that is absent.

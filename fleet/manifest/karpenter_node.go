@@ -70,9 +70,9 @@ func (k *karpenter) readNode(o *object) {
 	c.node.Meta, c.node.Ready = o.meta, o.conditions.isTrue("Ready")
 	c.node.Joined = o.labels[karpenterGroup+"/initialized"] == "true"
 	if name := o.labels[karpenterGroup+"/provisioner-name"]; name != "" {
-		c.node.NodePool, c.stampField = link("", name), karpenterGroup+"/emptiness-timestamp"
+		c.node.NodePool, c.stampField = link(provisionerSpace(""), name), karpenterGroup+"/emptiness-timestamp"
 	} else {
-		c.node.NodePool = link(o.labels[karpenterOldGroup+"/namespace"], o.labels[karpenterOldGroup+"/name"])
+		c.node.NodePool = link(provisionerSpace(o.labels[karpenterOldGroup+"/namespace"]), o.labels[karpenterOldGroup+"/name"])
 		c.stampField, c.stampIsDeadline = karpenterOldGroup+"/ttl", true
 	}
 	c.stamp = o.annotations[c.stampField]

@@ -88,3 +88,19 @@ func TestNodesAndPodsThatAreNotKarpentersAreSkipped(t *testing.T) {
 	assert.Empty(t, result.Snapshot.Nodes)
 	assert.Equal(t, map[string]int{"Node": 1, "Pod": 1}, result.Skipped)
 }
+
+func TestNodeBelongsToNoPoolOfAnotherKind(t *testing.T) {
+	provisioner := document("karpenter.sh/v1alpha5 Provisioner", "metadata: {name: general}, spec: {}")
+	node := document("v1 Node", "metadata: {name: n, labels: {karpenter.sh/provisioner-name: general}}")
+	s := parse(t, karpenterPool("")+provisioner+nodeClaim("")+node).Snapshot
+	require.Len(t, s.NodePools, 2)
+	assert.NotEqual(t, s.NodePools[0].Key(), s.NodePools[1].Key())
+	assert.NotEqual(t, s.Budgets[0].Key(), s.Budgets[1].Key())
+	for i, pool := range s.NodePools {
+		assert.Equal(t, pool.Key(), s.Nodes[i].NodePool)
+		assert.Equal(t, []fleet.Ref{pool.Ref()}, s.Budgets[i].Guards)
+	}
+
+	s = parse(t, karpenterPool("")+coreNode("name: n, labels: {provisioning.karpenter.sh/name: general}")).Snapshot
+	assert.NotEqual(t, s.NodePools[0].Key(), s.Nodes[0].NodePool)
+}

@@ -3,7 +3,7 @@ nodePools:
 - {name: general, idleDelay: 5m, progress: {off: true}, memory: kept}
 - {name: static, replicas: 2, progress: {off: true}}
 - {name: beta, expiry: {maxAge: 168h}, progress: {off: true}}
-- {name: alpha5, expiry: {maxAge: 0s}, idleDelay: 30s, progress: {off: true}}
+- {name: alpha5, namespace: Provisioner, expiry: {maxAge: 0s}, idleDelay: 30s, progress: {off: true}}
 - {name: alpha2, namespace: team, idleDelay: 1m, progress: {off: true}}
 nodes:
 - name: idle
@@ -25,13 +25,13 @@ nodes:
   neverExpire: true
 - {name: launching, nodePool: general, maxAge: 720h, workload: Idle, protected: true, neverExpire: true}
 - {name: beta-1, nodePool: beta, workload: Idle}
-- {name: node-3, nodePool: alpha5, joined: true, workload: Idle, idleSince: 2030-01-07T11:00:00Z, protected: true}
-- {name: node-4, nodePool: team/alpha2, joined: true, workload: Idle, idleSince: 2030-01-07T11:00:00Z}
-- {name: unstamped, nodePool: alpha5, joined: true, workload: Busy}
+- {name: node-3, nodePool: Provisioner/alpha5, joined: true, workload: Idle, idleSince: 2030-01-07T11:00:00Z, protected: true}
+- {name: node-4, nodePool: Provisioner.team/alpha2, joined: true, workload: Idle, idleSince: 2030-01-07T11:00:00Z}
+- {name: unstamped, nodePool: Provisioner/alpha5, joined: true, workload: Busy}
 budgets:
 - {name: "general.budgets[0]", guards: [NodePool/general], maxUnavailable: 20%, reasons: [Empty, Drifted]}
 - {name: "general.budgets[1]", guards: [NodePool/general], maxUnavailable: 0, during: [{cron: "@daily", duration: 10m}]}
 - {name: "general.budgets[2]", guards: [NodePool/general], maxUnavailable: 10%}
 - {name: beta.default-budget, guards: [NodePool/beta], maxUnavailable: 10%}
-- {name: alpha5.default-budget, guards: [NodePool/alpha5], maxUnavailable: 10%}
-- {name: alpha2.default-budget, namespace: team, guards: [NodePool/team/alpha2], maxUnavailable: 10%}
+- {name: alpha5.default-budget, namespace: Provisioner, guards: [NodePool/Provisioner/alpha5], maxUnavailable: 10%}
+- {name: alpha2.default-budget, namespace: team, guards: [NodePool/Provisioner.team/alpha2], maxUnavailable: 10%}
