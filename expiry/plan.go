@@ -72,9 +72,11 @@ func survey(d *draft.Draft) []group {
 		if at, found := pools.Find(n.NodePool); found {
 			g = &groups[at]
 		}
-		faults := checkNode(n, nodes.Faults(i))
+		// A bad setting says nothing of a node's health, so it counts as it stands.
+		common := nodes.Faults(i)
+		g.tally.AddNode(n, common == nil)
+		faults := checkNode(n, common)
 		d.Report(n.Ref(), faults...)
-		g.tally.Add(ledger.OfNode(n, faults == nil))
 		if faults == nil && !n.Deleting() {
 			g.consider(d, n)
 		}

@@ -194,10 +194,11 @@ func guardedNodePool(s fleet.Snapshot, p *fleet.NodePool) guarded {
 	g.wanted = cmp.Or(g.wanted, -1)
 	for n := range each(s.Nodes) {
 		if known := readable(s.Nodes, n); n.NodePool == p.Key() && (!known || n.Joined && !n.Terminating) {
-			g.add(&n.Meta, known && n.Ready)
+			if g.add(&n.Meta, known && n.Ready); known {
+				g.whole++
+			}
 		}
 	}
-	g.whole = g.available + g.away
 	return g
 }
 

@@ -170,14 +170,20 @@ func (in karpenterBudget) read(pool *object, path string) fleet.Budget {
 	if in.Schedule != "" || in.Duration != nil {
 		b.During = []fleet.Window{in.window(pool, path)}
 	}
-	pool.meta.Invalid = slices.DeleteFunc(pool.meta.Invalid, func(f fleet.Fault) bool {
-		own := strings.HasPrefix(f.Field, path)
-		if own {
-			b.Invalid = append(b.Invalid, f)
-		}
-		return own
-	})
+	b.Invalid = pool.takeFaults(path)
 	return b
+}
+
+// takeFaults removes the object's faults under path, and returns them.
+func (o *object) takeFaults(path string) (taken []fleet.Fault) {
+	o.meta.Invalid = slices.DeleteFunc(o.meta.Invalid, func(f fleet.Fault) bool {
+		under := strings.HasPrefix(f.Field, path)
+		if under {
+			taken = append(taken, f)
+		}
+		return under
+	})
+	return taken
 }
 
 func (in karpenterBudget) window(pool *object, path string) fleet.Window {

@@ -52,6 +52,11 @@ func (k *karpenter) readClaim(o *object) {
 	if o.version != "v1beta1" {
 		n.MaxAge = o.durationOrNever("spec.expireAfter", in.Spec.ExpireAfter, karpenterLifetime)
 		n.NeverExpire = n.NeverExpire || n.MaxAge == nil
+		// The node is never due. Were it invalid, it would use up its pool's budget too.
+		for _, f := range o.takeFaults("spec.expireAfter") {
+			o.report(f.Field, f.Cause, f.Remedy)
+			n.MaxAge, n.Protected = nil, true
+		}
 	}
 	n.Meta, n.NodePool = o.meta, link("", o.labels[karpenterPoolLabel])
 	n.Terminating = o.conditions.isTrue("InstanceTerminating")
@@ -147,9 +152,10 @@ func (k *karpenter) provisionedNode(c coreNode) fleet.Node {
 	case c.stamp == "":
 		n.Workload = fleet.Busy // until its controller has noticed otherwise
 	case err != nil:
-		n.Invalid = append(n.Invalid, fleet.Fault{
+		n.Workload, n.Protected = fleet.Busy, true
+		k.out.Problems = append(k.out.Problems, fleet.Problem{Object: n.Ref(), Fault: fleet.Fault{
 			Field: annotationField(c.stampField), Cause: fmt.Sprintf("%.60q is not a time", c.stamp), Remedy: "use one such as 2030-01-07T12:00:00Z",
-		})
+		}})
 	case c.stampIsDeadline:
 		n.IdleSince = stamp.Add(-delay).UTC()
 	default:

@@ -59,13 +59,10 @@ func TestBadKarpenterPool(t *testing.T) {
 func TestNodeBearsTheFaultsOfItsParts(t *testing.T) {
 	node := coreNode("name: n")
 	for input, want := range map[string]string{
-		nodeClaim("expireAfter: 30d") + node:                                      `spec.expireAfter: "30d" is not a duration`,
-		nodeClaim(""):                                                             "no Node has this ID; include the Nodes",
+		nodeClaim(""): "no Node has this ID; include the Nodes",
 		nodeClaim("") + node + coreNode("name: m"):                                "2 different Nodes have it",
 		nodeClaim("") + coreNode("name: n, labels: none"):                         "Node n: metadata.labels: ",
 		nodeClaim("") + node + pod("spec: {nodeName: n}, status: {startTime: 1}"): "Pod p: status.startTime: ",
-		document("karpenter.sh/v1alpha5 Provisioner", "metadata: {name: old}, spec: {ttlSecondsAfterEmpty: 30}") + pod("spec: {}") +
-			coreNode("name: n, labels: {karpenter.sh/provisioner-name: old}, annotations: {karpenter.sh/emptiness-timestamp: today}"): `"today" is not a time`,
 	} {
 		nodes := parse(t, input).Snapshot.Nodes
 		require.Len(t, nodes, 1)
@@ -103,4 +100,20 @@ func TestNodeBelongsToNoPoolOfAnotherKind(t *testing.T) {
 
 	s = parse(t, karpenterPool("")+coreNode("name: n, labels: {provisioning.karpenter.sh/name: general}")).Snapshot
 	assert.NotEqual(t, s.NodePools[0].Key(), s.Nodes[0].NodePool)
+}
+
+func TestNodeWithAnUnreadableTimeIsKeptAndCountsAsItStands(t *testing.T) {
+	node := coreNode("name: n")
+	for input, want := range map[string]string{
+		nodeClaim("expireAfter: 30d") + node:  `spec.expireAfter: "30d" is not a duration`,
+		nodeClaim("expireAfter: [1h]") + node: "spec.expireAfter: ",
+		document("karpenter.sh/v1alpha5 Provisioner", "metadata: {name: old}, spec: {ttlSecondsAfterEmpty: 30}") + pod("spec: {}") +
+			coreNode("name: n, labels: {karpenter.sh/provisioner-name: old}, annotations: {karpenter.sh/emptiness-timestamp: today}"): `"today" is not a time`,
+	} {
+		result := parse(t, input)
+		require.Len(t, result.Snapshot.Nodes, 1)
+		assert.Contains(t, problems(result), want)
+		assert.Empty(t, result.Snapshot.Nodes[0].Invalid)
+		assert.True(t, result.Snapshot.Nodes[0].Protected)
+	}
 }

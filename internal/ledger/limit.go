@@ -62,7 +62,7 @@ func (r *rule) atOnce(health Health, t Tally) limit {
 func (r *rule) ceiling(health Health, t Tally) limit {
 	whole, away := t.Desired, max(t.Total, t.Desired)-t.Available
 	if t.Size == Elastic {
-		whole, away = t.Total, t.Total-t.Available
+		whole, away = t.Total-t.Doubtful, t.Total-t.Available
 	}
 	if health == Cure {
 		whole, away = max(whole, 1), t.Deleting

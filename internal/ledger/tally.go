@@ -12,6 +12,9 @@ type Tally struct {
 	Desired int
 	// Total is all of them. Available and Deleting are separate parts of it.
 	Total, Available, Deleting int
+	// Doubtful is the part of Total that could not be read. It uses up an Elastic
+	// ceiling and does not raise it, or bad input would make room.
+	Doubtful int
 }
 
 // Size says what a budget is measured against.
@@ -83,7 +86,17 @@ func ForNodePool(p *fleet.NodePool) Tally {
 	return Tally{Size: Elastic, Desired: max(p.Replicas, 0)}
 }
 
-// OfNode says how a node counts. One that is not sound, because it has faults, is
+// AddNode counts a node, and says how.
+func (t *Tally) AddNode(n *fleet.Node, sound bool) Standing {
+	if !sound {
+		t.Doubtful++
+	}
+	s := OfNode(n, sound)
+	t.Add(s)
+	return s
+}
+
+// OfNode says how a node counts. One that is not sound, because it could not be read, is
 // taken as unavailable even if it does not seem to have joined.
 func OfNode(n *fleet.Node, sound bool) Standing {
 	if sound && (!n.Joined || n.Terminating) {
