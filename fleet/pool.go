@@ -45,8 +45,8 @@ type Pool struct {
 	// Expiry replaces installed stock that has grown old. Its MaxAge must be above zero.
 	Expiry Expiry `json:"expiry,omitzero"`
 	// Surge is how many extra clusters may be built to replace stale and aged
-	// ones, each of which then stays until its replacement is installed. With zero
-	// they are deleted first, one at a time.
+	// ones, each of which then stays until its replacement is installed; ready ones
+	// go one at a time. With zero they are deleted first, one at a time.
 	Surge int `json:"surge,omitzero"`
 	// ServeAtOnce is the share of claims that should find a running cluster. The
 	// planner then chooses how many run, from RunningCount up to Size. Zero is off.

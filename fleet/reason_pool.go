@@ -29,6 +29,8 @@ const (
 	ReasonUnlistedSlot ReasonCode = "UnlistedSlot"
 	// ReasonGiveWay is for deleting spare stock, so that another pool's claim fits in the quota Subject.
 	ReasonGiveWay ReasonCode = "GiveWay"
+	// ReasonShareQuota is for deleting spare stock, so that a pool with none gets a cluster in the quota Subject.
+	ReasonShareQuota ReasonCode = "ShareQuota"
 	// ReasonRunningCount is for the power of the cluster that is number Have in line, of which the first Want run.
 	ReasonRunningCount ReasonCode = "RunningCount"
 	// ReasonSleepTimer is for hibernating a cluster that has run for Duration.
@@ -59,6 +61,8 @@ const (
 	ReasonNamesUsedUp ReasonCode = "NamesUsedUp"
 	// ReasonPoolNotFull keeps a stale or aged cluster while only Have of Want in stock are installed.
 	ReasonPoolNotFull ReasonCode = "PoolNotFull"
+	// ReasonPoolNotReady keeps a stale or aged cluster that is ready, in a pool with a Surge, while only Have of Want are.
+	ReasonPoolNotReady ReasonCode = "PoolNotReady"
 	// ReasonAwaited keeps a stale or aged cluster that a claim is waiting for.
 	ReasonAwaited ReasonCode = "Awaited"
 	// ReasonClustersRemain keeps a deleted pool that still has Have clusters.
@@ -91,6 +95,8 @@ func poolWords(r Reason) string {
 		return fmt.Sprintf("stale: slot %s is not in the inventory", r.Subject)
 	case ReasonGiveWay:
 		return fmt.Sprintf("spare stock gives way to a waiting claim under quota %s", r.Subject)
+	case ReasonShareQuota:
+		return fmt.Sprintf("spare stock gives way to a pool that has none under quota %s", r.Subject)
 	case ReasonRunningCount:
 		return fmt.Sprintf("number %d in line, and %d should run", r.Have, r.Want)
 	case ReasonSleepTimer:
@@ -124,6 +130,8 @@ func poolHoldWords(r Reason) string {
 		return "a cluster or a claim's link has the highest possible number in its name; recreate the pool"
 	case ReasonPoolNotFull:
 		return fmt.Sprintf("replacing waits until %d in stock are installed, and %d are", r.Want, r.Have)
+	case ReasonPoolNotReady:
+		return fmt.Sprintf("replacing a ready cluster waits until %d are ready, and %d are", r.Want, r.Have)
 	case ReasonAwaited:
 		return "due for replacement, but a claim is waiting for it"
 	case ReasonClustersRemain:

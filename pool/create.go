@@ -18,6 +18,14 @@ func (k *keeper) creatable() int {
 	return max(0, min(k.shortfall(), k.tightestLimit().left))
 }
 
+// creatableInTime leaves out the limits that only make the pool wait.
+func (k *keeper) creatableInTime() int {
+	if k.pool.Frozen() {
+		return 0
+	}
+	return min(k.capacity(), k.slotLimit().left, k.nameLimit().left)
+}
+
 // tightestLimit returns the limit that allows the fewest creates. Of several that
 // allow none it is the one that lasts longest, which is the one to tell a person of.
 func (k *keeper) tightestLimit() limit {

@@ -80,14 +80,19 @@ func (k *keeper) explainWorn() {
 		k.hold(fleet.Delete, stale+aged, h)
 		return
 	}
-	k.holdForBudget(fleet.DisruptionStale, &k.worn.stale, stale)
-	k.holdForBudget(fleet.DisruptionExpired, &k.worn.aged, aged)
+	k.holdNext(fleet.DisruptionStale, &k.worn.stale, stale)
+	k.holdNext(fleet.DisruptionExpired, &k.worn.aged, aged)
 }
 
-func (k *keeper) holdForBudget(kind fleet.Disruption, line *[]*stock.Cluster, count int) {
+// holdNext names what keeps the first in a line of worn clusters, in a pool that could spare one.
+func (k *keeper) holdNext(kind fleet.Disruption, line *[]*stock.Cluster, count int) {
 	next := k.firstDeletable(line)
 	if next == nil {
 		k.hold(fleet.Delete, count, k.notFullHold())
+		return
+	}
+	if !k.mayLose(next) {
+		k.hold(fleet.Delete, count, k.notReadyHold())
 		return
 	}
 	// An aged cluster that is also stale is counted there, but may be the first to get room here.

@@ -26,7 +26,7 @@ type keeper struct {
 	awaited map[*stock.Cluster]bool
 	victims victims
 	worn    worn
-	shelf   shelf
+	shelf   *shelf
 
 	// record is the memory to leave behind. news is why it differs from the stored
 	// one, if it does, and garbled what could not be read of that.

@@ -14,8 +14,10 @@ type quota struct {
 	keepers []*keeper
 	limit   int64
 	// used has every cluster. Of those, leaving has the released and deleting, and
-	// held the ones that no pool can free: the claimed, and those of invalid pools.
+	// held the ones that no pool can free: the claimed, and those of invalid or frozen pools.
 	used, leaving, held int64
+	// kept is for the claims whose own pools must wait before they build.
+	kept int64
 	// broken names the object that closes the quota, if there is one.
 	broken fleet.Ref
 	// uncertain is set when a write to one of its pools' objects is outstanding.
@@ -72,13 +74,14 @@ func (q *quota) weigh(pool *stock.Pool, inFlight bool) {
 		q.broken = pool.Ref()
 	}
 	q.uncertain = q.uncertain || inFlight || !pool.InFlightUntil.IsZero()
+	frees := pool.Valid && !pool.Frozen()
 	for _, c := range pool.Members {
 		weight := weightOf(c.Cluster, pool)
 		q.used += weight
 		switch {
-		case c.Class == stock.Deleting || c.Class == stock.Released && pool.Valid:
+		case c.Class == stock.Deleting || c.Class == stock.Released && frees:
 			q.leaving += weight
-		case !c.Class.InStock() || !pool.Valid:
+		case !c.Class.InStock() || !frees:
 			q.held += weight
 		}
 	}

@@ -27,7 +27,7 @@ func (p *planner) shareQuotas() {
 			continue
 		}
 		if owed := q.buildForClaims(needs[q]); len(owed) > 0 {
-			q.makeWayFor(owed)
+			q.makeWayFor(owed, 0, fleet.ReasonGiveWay)
 		} else {
 			q.buildSpare()
 		}
@@ -58,9 +58,6 @@ func (k *keeper) usable() int { return k.pool.Stock() - k.pool.Count(stock.Broke
 
 func (k *keeper) weight() int64 { return int64(max(k.pool.Weight, 1)) }
 
-// spare is how many of its clusters no waiting claim needs.
-func (k *keeper) spare() int { return max(0, k.usable()-k.waiting()-k.pool.UnreadableClaims) }
-
 func (q *quota) build(k *keeper) {
 	k.create()
 	q.used += k.weight()
@@ -68,12 +65,16 @@ func (q *quota) build(k *keeper) {
 
 // buildForClaims creates until a claim does not fit, and returns the weights that
 // it and those behind it are owed. A claim that its own pool's limits block, or
-// that the whole quota could not hold, keeps nobody waiting.
+// that the whole quota could not hold, keeps no other claim waiting. If time will
+// lift that block its room is kept, or spare stock would be built only to give way.
 func (q *quota) buildForClaims(needs []*keeper) (owed []int64) {
 	promised := make(map[*keeper]int)
 	for _, k := range needs {
 		switch {
-		case k.creatable() <= promised[k] || k.weight() > q.limit:
+		case k.weight() > q.limit || k.creatableInTime() <= promised[k]:
+		case k.creatable() <= promised[k]:
+			promised[k]++
+			q.kept += k.weight()
 		case len(owed) == 0 && k.weight() <= q.free():
 			q.build(k)
 		default:
@@ -84,54 +85,6 @@ func (q *quota) buildForClaims(needs []*keeper) (owed []int64) {
 	return owed
 }
 
-// makeWayFor deletes spare stock, from whichever pool has the most, for as many of
-// the claims as that can make room for. What is on its way out already counts.
-func (q *quota) makeWayFor(owed []int64) {
-	if q.uncertain {
-		return
-	}
-	reachable := q.free() + q.leaving
-	for _, k := range q.keepers {
-		reachable += k.spareWeight()
-	}
-	var needed int64
-	for _, weight := range owed {
-		if needed+weight > reachable {
-			break
-		}
-		needed += weight
-	}
-	if needed == 0 {
-		return
-	}
-	why := fleet.Reason{Code: fleet.ReasonGiveWay, Subject: q.key.String()}
-	takeTurns(q.keepers, func(k *keeper) int64 { return -int64(k.spare()) * k.weight() }, func(k *keeper) turn {
-		if q.free()+q.leaving >= needed {
-			return allDone
-		}
-		c := k.leastUseful()
-		if k.spare() == 0 || !k.mayChange() || !k.remove(c, why) {
-			return passes
-		}
-		q.leaving += weightOf(c.Cluster, k.pool)
-		return goesOn
-	})
-}
-
-// spareWeight is what the pool could give up: its spare clusters, in the order in which they would go.
-func (k *keeper) spareWeight() (sum int64) {
-	left := k.spare()
-	for _, class := range leastUsefulFirst() {
-		for _, c := range k.inOrderOfLoss(class) {
-			if left > 0 && !k.awaited[c] {
-				sum += weightOf(c.Cluster, k.pool)
-				left--
-			}
-		}
-	}
-	return sum
-}
-
 // buildSpare always builds for the pool with the least stock, by weight. If its next
 // cluster does not fit, what is free is kept for it, so that light pools cannot starve
 // a heavy one. That is pointless if it would not fit even with the others empty.
@@ -140,11 +93,20 @@ func (q *quota) buildSpare() {
 		switch {
 		case k.creatable() == 0 || int64(k.pool.Stock()+1)*k.weight() > q.limit-q.held:
 			return passes
-		case k.weight() > q.free():
+		case k.weight() > q.free()-q.kept:
+			q.feed(k)
 			return allDone
 		default:
 			q.build(k)
 			return goesOn
 		}
 	})
+}
+
+// feed makes way for the first cluster of a pool that has none, from pools that keep
+// one of their own. No good cluster is given up for a probe, which is likely to fail.
+func (q *quota) feed(k *keeper) {
+	if k.pool.Stock()+k.unreadable.stock == 0 && !k.isBackingOff() {
+		q.makeWayFor([]int64{q.kept + k.weight()}, 1, fleet.ReasonShareQuota)
+	}
 }

@@ -14,10 +14,10 @@ func (k *keeper) replaceWorn() bool {
 	if len(k.worn.left) == 0 || !k.countsAreCertain() || !k.canSpareOne() {
 		return false
 	}
-	if c := k.firstDeletable(&k.worn.stale); c != nil && k.fits(c, fleet.DisruptionStale) {
+	if c := k.firstDeletable(&k.worn.stale); c != nil && k.mayLose(c) && k.fits(c, fleet.DisruptionStale) {
 		return k.disrupt(c, fleet.DisruptionStale, k.worn.whyStale(c))
 	}
-	if c := k.firstDeletable(&k.worn.aged); c != nil && k.fits(c, fleet.DisruptionExpired) {
+	if c := k.firstDeletable(&k.worn.aged); c != nil && k.mayLose(c) && k.fits(c, fleet.DisruptionExpired) {
 		return k.disrupt(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *k.pool.Expiry.MaxAge})
 	}
 	return false

@@ -14,14 +14,15 @@ type slots struct {
 	roster roster.Roster[fleet.Slot, *fleet.Slot]
 	// taken is nil until a pool with an inventory wants to create.
 	taken map[fleet.Key]bool
+	// shelves has those that each free slot is on.
+	shelves map[*fleet.Slot][]*shelf
 }
 
-// shelf is one pool's free slots, best first.
+// shelf is one pool's free slots.
 type shelf struct {
-	free []*fleet.Slot
-	// asOf is one more than the number of slots that were taken when it was last
-	// right, so that it is never right at zero.
-	asOf int
+	// line has them best first, among some that other pools have taken since.
+	line []*fleet.Slot
+	free int
 }
 
 // indexSlots reports the invalid slots, which are never free.
@@ -34,7 +35,7 @@ func (p *planner) indexSlots() {
 
 // findTakenSlots counts a cluster of any class: it keeps its slot until it is gone.
 func (p *planner) findTakenSlots() {
-	p.slots.taken = make(map[fleet.Key]bool)
+	p.slots.taken, p.slots.shelves = make(map[fleet.Key]bool), make(map[*fleet.Slot][]*shelf)
 	for i := range p.Clusters {
 		if c := &p.Clusters[i]; c.Slot != "" && c.Pool.Name != "" {
 			p.slots.taken[fleet.Key{Namespace: c.Pool.Namespace, Name: c.Slot}] = true
@@ -42,25 +43,27 @@ func (p *planner) findTakenSlots() {
 	}
 }
 
-func (k *keeper) freeSlots() []*fleet.Slot {
+// openShelf is put off until the pool wants to create.
+func (k *keeper) openShelf() *shelf {
+	if k.shelf != nil {
+		return k.shelf
+	}
 	if k.slots.taken == nil {
 		k.findTakenSlots()
 	}
-	if k.shelf.asOf == 0 {
-		k.shelf.free = k.usableSlots()
+	line := k.usableSlots()
+	k.shelf = &shelf{line: line, free: len(line)}
+	for _, slot := range line {
+		k.slots.shelves[slot] = append(k.slots.shelves[slot], k.shelf)
 	}
-	if k.shelf.asOf != len(k.slots.taken)+1 {
-		k.shelf.free = slices.DeleteFunc(k.shelf.free, func(s *fleet.Slot) bool { return k.slots.taken[s.Key()] })
-		k.shelf.asOf = len(k.slots.taken) + 1
-	}
-	return k.shelf.free
+	return k.shelf
 }
 
 func (k *keeper) usableSlots() []*fleet.Slot {
 	var usable []*fleet.Slot
 	for _, name := range k.pool.Inventory {
 		i, found := k.slots.roster.Find(fleet.Key{Namespace: k.pool.Namespace, Name: name})
-		if found && k.slots.roster.Faults(i) == nil && !k.Slots[i].Deleting() {
+		if found && k.slots.roster.Faults(i) == nil && !k.Slots[i].Deleting() && !k.slots.taken[k.Slots[i].Key()] {
 			usable = append(usable, &k.Slots[i])
 		}
 	}
@@ -92,7 +95,7 @@ func (k *keeper) slotLimit() limit {
 	if len(k.pool.Inventory) == 0 {
 		return limit{left: math.MaxInt}
 	}
-	return limitOf(len(k.freeSlots()), fleet.ReasonNoFreeSlot, 0, len(k.pool.Inventory))
+	return limitOf(k.openShelf().free, fleet.ReasonNoFreeSlot, 0, len(k.pool.Inventory))
 }
 
 // takeSlot returns the best free slot, or none for a pool without an inventory.
@@ -100,8 +103,14 @@ func (k *keeper) takeSlot() string {
 	if len(k.pool.Inventory) == 0 {
 		return ""
 	}
-	slot := k.freeSlots()[0]
+	own := k.openShelf()
+	for k.slots.taken[own.line[0].Key()] {
+		own.line = own.line[1:]
+	}
+	slot := own.line[0]
 	k.slots.taken[slot.Key()] = true
-	k.shelf = shelf{free: k.shelf.free[1:], asOf: k.shelf.asOf + 1}
+	for _, s := range k.slots.shelves[slot] {
+		s.free--
+	}
 	return slot.Name
 }

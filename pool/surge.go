@@ -1,5 +1,12 @@
 package pool
 
+import (
+	"slices"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/stock"
+)
+
 // With a surge, a worn cluster is replaced the other way round. The pool first
 // wants one more cluster for each worn one, up to Surge, and the ordinary refill
 // builds them. A worn cluster goes only when the pool is full without it. So a
@@ -12,4 +19,26 @@ func (k *keeper) surge() int { return min(k.pool.Surge, len(k.worn.left)) }
 // installed clusters with one fewer.
 func (k *keeper) replacementIsInstalled() bool {
 	return k.installed() > k.needed()+k.pool.UnreadableClaims
+}
+
+// mayLose keeps a surge from taking the ready clusters all at once. No more than
+// the running target may run, so a replacement wakes only when an old one has gone.
+func (k *keeper) mayLose(c *stock.Cluster) bool {
+	return k.pool.Surge == 0 || c.Class != stock.Ready || k.pool.Count(stock.Ready) >= k.readyWanted()
+}
+
+func (k *keeper) readyWanted() int {
+	return min(runningTarget(k.pool.Pool, k.target.RunningCount, k.waiting()), k.needed())
+}
+
+func (k *keeper) notReadyHold() fleet.Hold {
+	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonPoolNotReady, Have: k.pool.Count(stock.Ready), Want: k.readyWanted()}}
+}
+
+// sleepersFirst lets those go that no claim would miss, while the ready ones wait their turn.
+func sleepersFirst(line []*stock.Cluster) {
+	order := leastUsefulFirst()
+	slices.SortStableFunc(line, func(a, b *stock.Cluster) int {
+		return slices.Index(order[:], a.Class) - slices.Index(order[:], b.Class)
+	})
 }

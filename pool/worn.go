@@ -28,6 +28,10 @@ func (k *keeper) findWorn() {
 	if k.pool.Expiry.MaxAge != nil {
 		k.findAged()
 	}
+	if k.pool.Surge > 0 {
+		sleepersFirst(k.worn.stale)
+		sleepersFirst(k.worn.aged)
+	}
 	for _, c := range slices.Concat(k.worn.stale, k.worn.aged) {
 		if k.worn.left == nil {
 			k.worn.left = make(map[*stock.Cluster]bool)

@@ -51,11 +51,11 @@ func replaceable(s fleet.Snapshot, p *fleet.Pool, c *fleet.Cluster) bool {
 }
 
 // StockKept is the [Invariant] that a pool deletes sound clusters only as surplus
-// to its size and waiting claims, or to give way under a quota. With a Surge,
+// to its size and waiting claims, or to give way under a quota to a claim or an empty pool. With a Surge,
 // stale and aged ones also stay until their replacements are installed.
 func StockKept(before, after fleet.Snapshot) error {
 	for p, deleted := range deletedStock(before, after) {
-		if p.Quota.Name != "" && count(before.Claims, func(c *fleet.Claim) bool { return waits(before, c) }) > 0 {
+		if p.Quota.Name != "" && count(before.Claims, func(c *fleet.Claim) bool { return waits(before, c) }) > 0 || feedsAnother(after, p) {
 			continue
 		}
 		mayGo := func(c *fleet.Cluster) bool { return replaceable(before, p, c) }
@@ -72,6 +72,14 @@ func StockKept(before, after fleet.Snapshot) error {
 		}
 	}
 	return nil
+}
+
+// feedsAnother reports whether a pool still has stock, and shares its quota with one that lacks any.
+func feedsAnother(s fleet.Snapshot, p *fleet.Pool) bool {
+	lacksAny := func(other *fleet.Pool) bool {
+		return other.Quota == p.Quota && sizeOf(s, other) > 0 && countOf(stockOf(s, other), func(c *fleet.Cluster) bool { return !broken(s, other, c) }) == 0
+	}
+	return p.Quota.Name != "" && len(stockOf(s, p)) > 0 && count(s.Pools, func(other *fleet.Pool) bool { return validPool(s, other) && lacksAny(other) }) > 0
 }
 
 // handedOverAtRandom counts the clusters that left a pool's stock for claims that were not sure to wait on it.

@@ -83,3 +83,15 @@ func TestBackingOffInADayWithoutQuota(t *testing.T) {
 		assert.WithinRange(t, with.refilling, until, until.Add(hour))
 	}
 }
+
+func TestAPoolThatBacksOffCostsItsNeighbourNoCluster(t *testing.T) {
+	s := onePool(fleet.Pool{Quota: fleet.Key{Name: "q"}, Weight: 4, Backoff: &fleet.Backoff{}})
+	s.Pools = append(s.Pools, fleet.Pool{Meta: named("neighbour"), Size: 4, Quota: fleet.Key{Name: "q"}})
+	s.Quotas = []fleet.Quota{{Meta: named("q"), Limit: 4}}
+	c := exact(day, 0)
+	c.Outages = []sim.Outage{{Pool: ci, FailAfter: 10 * minute}}
+
+	pools := run(t, s, c).Pools
+	assert.Greater(t, pools[ci].Creates, 10, "it keeps probing")
+	assert.Zero(t, pools[fleet.Key{Name: "neighbour"}].Creates, "spare stock was built only to give way")
+}

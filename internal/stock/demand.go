@@ -1,51 +1,58 @@
 package stock
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // placeDemand makes each waiting claim count in exactly one pool, and keeps what
 // an invalid claim may need from being deleted as surplus.
 func (s *Survey) placeDemand() {
-	for i := range s.Claims {
-		if c := &s.Claims[i]; c.Standing == Invalid && !c.Deleting() {
-			s.allowFor(c)
-		}
-	}
+	s.allowForInvalidClaims()
 	for _, c := range s.Waiting {
-		pool := s.firstWithHeadroom(c)
+		pool := cmp.Or(s.firstServing(c, (*Pool).hasOneToWake), s.firstServing(c, (*Pool).hasHeadroom), s.firstServing(c, (*Pool).Serves))
 		pool.Waiting = append(pool.Waiting, c)
 	}
 }
 
-func (s *Survey) allowFor(invalid *Claim) {
-	switch pool := s.FindPool(invalid.Pool); {
-	case invalid.Target != nil && invalid.Target.Class.Installed():
-		invalid.Target.MoveTo(Promised)
-	case invalid.Cluster.Name == "" && pool != nil:
-		pool.UnreadableClaims++
+// allowForInvalidClaims takes one that names no pool as asking any in its namespace.
+func (s *Survey) allowForInvalidClaims() {
+	var aimless map[string]int
+	for i := range s.Claims {
+		switch c := &s.Claims[i]; {
+		case c.Standing != Invalid || c.Deleting():
+		case c.Target != nil && c.Target.Class.Installed():
+			c.Target.MoveTo(Promised)
+		case c.Cluster.Name != "":
+		case c.Pool.Name == "":
+			if aimless == nil {
+				aimless = make(map[string]int)
+			}
+			aimless[c.Namespace]++
+		case s.FindPool(c.Pool) != nil:
+			s.FindPool(c.Pool).UnreadableClaims++
+		}
+	}
+	for i := range s.Pools {
+		s.Pools[i].UnreadableClaims += aimless[s.Pools[i].Namespace]
 	}
 }
 
-// firstWithHeadroom picks the first of a claim's pools that could hold a cluster
-// for it or, if all are full, the first that serves.
-func (s *Survey) firstWithHeadroom(c *Claim) *Pool {
-	var first *Pool
+func (s *Survey) firstServing(c *Claim, suits func(*Pool) bool) *Pool {
 	for pool := range s.PoolsOf(c) {
-		if !pool.Serves() {
-			continue
-		}
-		if pool.headroom() > 0 {
+		if pool.Serves() && suits(pool) {
 			return pool
 		}
-		if first == nil {
-			first = pool
-		}
 	}
-	return first
+	return nil
 }
 
-// headroom counts only what claims take. Stock and deletions change within a
+// hasOneToWake stays true through a plan, which deletes no cluster that a claim awaits.
+func (p *Pool) hasOneToWake() bool { return p.counts[Ready]+p.counts[Standby] > len(p.Waiting) }
+
+// hasHeadroom counts only what claims take. Stock and deletions change within a
 // plan, and demand must not move from pool to pool with them.
-func (p *Pool) headroom() int {
+func (p *Pool) hasHeadroom() bool {
 	limit := math.MaxInt
 	if p.MaxSize != nil {
 		limit = *p.MaxSize
@@ -53,5 +60,5 @@ func (p *Pool) headroom() int {
 	if len(p.Inventory) > 0 {
 		limit = min(limit, len(p.Inventory))
 	}
-	return limit - p.counts[Claimed] - p.counts[Promised] - len(p.Waiting)
+	return !p.Frozen() && limit > p.counts[Claimed]+p.counts[Promised]+len(p.Waiting)
 }

@@ -56,6 +56,9 @@ type Pool struct {
 // Serves reports whether the pool hands clusters over and mends links. A missing pool does not.
 func (p *Pool) Serves() bool { return p != nil && p.Valid && !p.Deleting() }
 
+// Frozen reports whether the pool may neither create nor delete until its settings change.
+func (p *Pool) Frozen() bool { return p.MaxConcurrent != nil && *p.MaxConcurrent == 0 }
+
 // Count returns how many members a class has.
 func (p *Pool) Count(class Class) int { return p.counts[class] }
 
