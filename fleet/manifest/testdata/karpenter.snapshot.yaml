@@ -4,7 +4,7 @@ nodePools:
 - {name: static, replicas: 2, progress: {off: true}}
 - {name: beta, expiry: {maxAge: 168h}, progress: {off: true}}
 - {name: alpha5, namespace: Provisioner, expiry: {maxAge: 0s}, idleDelay: 30s, progress: {off: true}}
-- {name: alpha2, namespace: team, idleDelay: 1m, progress: {off: true}}
+- {name: alpha2, namespace: Provisioner.team, idleDelay: 1m, progress: {off: true}}
 nodes:
 - name: idle
   created: 2030-01-01T00:00:00Z
@@ -34,4 +34,4 @@ budgets:
 - {name: "general.budgets[2]", guards: [NodePool/general], maxUnavailable: 10%}
 - {name: beta.default-budget, guards: [NodePool/beta], maxUnavailable: 10%}
 - {name: alpha5.default-budget, namespace: Provisioner, guards: [NodePool/Provisioner/alpha5], maxUnavailable: 10%}
-- {name: alpha2.default-budget, namespace: team, guards: [NodePool/Provisioner.team/alpha2], maxUnavailable: 10%}
+- {name: alpha2.default-budget, namespace: Provisioner.team, guards: [NodePool/Provisioner.team/alpha2], maxUnavailable: 10%}
