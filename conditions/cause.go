@@ -1,11 +1,9 @@
 package conditions
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
-	"github.com/fleetplan/fleetplan/internal/roster"
 )
 
 // causeKind is why a group is short. Of several, the lowest is reported: it says
@@ -70,22 +68,6 @@ func causeOf(f *fleet.Failure) cause {
 	default:
 		return cause{otherFailure, f.Pattern}
 	}
-}
-
-func failureFaults(f *fleet.Failure) []fleet.Fault {
-	if f == nil {
-		return nil
-	}
-	return classFaults(f)
-}
-
-func classFaults(f *fleet.Failure) []fleet.Fault {
-	if f.Class == "" || f.Class == fleet.FailureOther || causeOf(f).kind != otherFailure {
-		return nil
-	}
-	var check roster.Check
-	check.Fail("failure.class", fmt.Sprintf("%q is unknown", f.Class), "use Missing, Quota, Capacity or Other")
-	return check
 }
 
 // first returns the cause to report. Within a kind it is the one with evidence,

@@ -1,12 +1,12 @@
 package conditions
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/roster"
+	"github.com/fleetplan/fleetplan/internal/valid"
 )
 
 func describeNodePools(d *draft.Draft) {
@@ -35,28 +35,13 @@ func describeNodePools(d *draft.Draft) {
 }
 
 func (g *group) openNodePool(d *draft.Draft, pool *fleet.NodePool, faults []fleet.Fault) {
-	if faults == nil {
-		faults = nodePoolFaults(pool)
-	}
+	faults = valid.NodePool(pool, faults)
 	g.open(d, pool, kind{members: "machines", unexplained: 45 * time.Minute, countsMachines: true}, pool.Progress, faults)
-}
-
-func nodePoolFaults(pool *fleet.NodePool) []fleet.Fault {
-	var check roster.Check
-	check.Count("replicas", pool.Replicas)
-	check.Count("observedReplicas", pool.ObservedReplicas)
-	if a := pool.Autoscaling; a != nil {
-		check.Count("autoscaling.min", a.Min)
-		if a.Max < a.Min {
-			check.Fail("autoscaling.max", fmt.Sprintf("%d is below the minimum of %d", a.Max, a.Min), "raise it, or lower the minimum")
-		}
-	}
-	return check
 }
 
 func (g *group) addNode(d *draft.Draft, n *fleet.Node, faults []fleet.Fault) {
 	if faults == nil {
-		faults = failureFaults(n.Failure)
+		faults = valid.Failure(n.Failure)
 	}
 	d.Report(n.Ref(), faults...)
 	switch {

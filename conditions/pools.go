@@ -8,6 +8,7 @@ import (
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/roster"
 	"github.com/fleetplan/fleetplan/internal/stock"
+	"github.com/fleetplan/fleetplan/internal/valid"
 )
 
 // poolGroup is the group of a pool, and what counting its clusters needs.
@@ -103,7 +104,7 @@ func clusterFaults(c *fleet.Cluster) []fleet.Fault {
 	if len(c.Invalid) > 0 {
 		return c.Invalid
 	}
-	return failureFaults(c.Failure)
+	return valid.Failure(c.Failure)
 }
 
 // dateProgress reads the clusters' times, which only a pool that is short needs.

@@ -8,6 +8,7 @@ import (
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/roster"
+	"github.com/fleetplan/fleetplan/internal/valid"
 )
 
 // Plan gives each unfinished eviction its verdict, or holds it. It is a [fleet.Planner].
@@ -95,7 +96,7 @@ func readPlacements(d *draft.Draft, dockets map[fleet.Key]*docket) {
 		if !d.InScope(p.Ref()) {
 			continue
 		}
-		faults := checkPlacement(p, placements.Faults(i))
+		faults := valid.Placement(p, placements.Faults(i))
 		d.Report(p.Ref(), faults...)
 		switch k := dockets[p.Key()]; {
 		case k == nil:

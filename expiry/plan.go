@@ -8,6 +8,7 @@ import (
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/roster"
+	"github.com/fleetplan/fleetplan/internal/valid"
 )
 
 // Plan deletes the nodes that are due and have room, and holds the others. It is a [fleet.Planner].
@@ -75,7 +76,7 @@ func survey(d *draft.Draft) []group {
 		// A bad setting says nothing of a node's health, so it counts as it stands.
 		common := nodes.Faults(i)
 		g.tally.AddNode(n, common == nil)
-		faults := checkNode(n, common)
+		faults := valid.Node(n, common)
 		d.Report(n.Ref(), faults...)
 		if faults == nil && !n.Deleting() {
 			g.consider(d, n)
@@ -87,7 +88,7 @@ func survey(d *draft.Draft) []group {
 func poolOf(n *fleet.Node) fleet.Ref { return fleet.Ref{Kind: fleet.KindNodePool, Key: n.NodePool} }
 
 func newGroup(d *draft.Draft, pool *fleet.NodePool, common []fleet.Fault) group {
-	if faults := checkPool(pool, common); faults != nil {
+	if faults := valid.NodePool(pool, common); faults != nil {
 		d.Report(pool.Ref(), faults...)
 		return group{blocked: fleet.ReasonInvalid}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ptr"
 )
 
 // NodesKept is the [Invariant] that a node is deleted only when its workload is
@@ -19,6 +20,8 @@ func NodesKept(before, after fleet.Snapshot) error {
 		switch p := find(before.NodePools, n.NodePool); {
 		case p == nil:
 			return fmt.Errorf("%s was deleted, though its pool is missing", n.Ref())
+		case !validNodePool(before, p):
+			return fmt.Errorf("%s was deleted, though its pool is invalid", n.Ref())
 		case n.Workload == "":
 			return fmt.Errorf("%s was deleted, though its workload is unknown", n.Ref())
 		case dueFor(before, p, n, p.Expiry.Spread) == nil && !pastHardDeadline(before, p, n):
@@ -67,12 +70,18 @@ func livingNodes(s fleet.Snapshot) func(yield func(*fleet.NodePool, *fleet.Node)
 		}
 		for n := range each(s.Nodes) {
 			p := find(s.NodePools, n.NodePool)
-			planned := p != nil && p.Replicas >= 0 && inScope(s, p) && readable(s.NodePools, p)
+			planned := p != nil && inScope(s, p) && validNodePool(s, p)
 			if planned && !n.Deleting() && readable(s.Nodes, n) && !yield(p, n) {
 				return
 			}
 		}
 	}
+}
+
+func validNodePool(s fleet.Snapshot, p *fleet.NodePool) bool {
+	a := ptr.Or(p.Autoscaling, fleet.Autoscaling{})
+	return readable(s.NodePools, p) && min(p.Replicas, p.ObservedReplicas, a.Min) >= 0 && a.Min <= a.Max &&
+		min(ptr.Or(p.Expiry.MaxAge, 0), p.Expiry.Spread, p.Expiry.ForceAfter, ptr.Or(p.IdleDelay, 0)) >= 0
 }
 
 // aged reports whether a node has lived for its maximum age, plus extra.

@@ -93,11 +93,10 @@ func nodePoolHeadcount(s fleet.Snapshot, p *fleet.NodePool) (h headcount, known 
 			h.ready, h.cameUp = h.ready+1, append(h.cameUp, cmp.Or(n.ReadySince, n.Created))
 		}
 	}
-	valid := readable(s.NodePools, p) && min(p.Replicas, p.ObservedReplicas) >= 0
 	if a := p.Autoscaling; a != nil {
-		h.wanted, valid = max(a.Min, min(h.members, a.Max)), valid && 0 <= a.Min && a.Min <= a.Max
+		h.wanted = max(a.Min, min(h.members, a.Max))
 	}
-	return h, valid && inScope(s, p) && !p.Deleting() && !p.Progress.Off && (listed || p.ObservedReplicas == 0)
+	return h, validNodePool(s, p) && inScope(s, p) && !p.Deleting() && !p.Progress.Off && (listed || p.ObservedReplicas == 0)
 }
 
 func saysStalled(meta *fleet.Meta) bool {
