@@ -88,7 +88,8 @@ func TestAPoolThatBacksOffCostsItsNeighbourNoCluster(t *testing.T) {
 	s := onePool(fleet.Pool{Quota: fleet.Key{Name: "q"}, Weight: 4, Backoff: &fleet.Backoff{}})
 	s.Pools = append(s.Pools, fleet.Pool{Meta: named("neighbour"), Size: 4, Quota: fleet.Key{Name: "q"}})
 	s.Quotas = []fleet.Quota{{Meta: named("q"), Limit: 4}}
-	c := exact(day, 0)
+	c := exact(day)
+	c.Arrivals = []sim.Arrival{{At: start, Pool: ci}}
 	c.Outages = []sim.Outage{{Pool: ci, FailAfter: 10 * minute}}
 
 	pools := run(t, s, c).Pools
