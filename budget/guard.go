@@ -14,8 +14,9 @@ import (
 //
 // Pending writes count, and what is spent of a [fleet.Rate] is remembered before
 // the deletes. A member is held if it is invalid, or if its owner is invalid,
-// missing or out of scope. A pool is measured against its Size. Every other
-// action passes, and so does the delete of a claimed cluster.
+// missing or out of scope. So is a cluster that is being handed to a claim. A pool
+// is measured as its own planner measures it, so Claims must be complete too.
+// Every other action passes, and so does the delete of a claimed cluster.
 //
 // The planners of this module obey the budgets already, and need no guard.
 func Guard(why fleet.Disruption, planner fleet.Planner) fleet.Planner {

@@ -1,10 +1,14 @@
 package budget
 
 import (
+	"time"
+
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/roster"
+	"github.com/fleetplan/fleetplan/internal/stock"
+	"github.com/fleetplan/fleetplan/internal/valid"
 )
 
 // owners is the pools, node pools and placements of a snapshot, and their members.
@@ -19,6 +23,8 @@ type owner struct {
 	invalid bool
 	till    ledger.Till
 	tally   ledger.Tally
+	// resized is when a schedule next changes the wanted number, or zero.
+	resized time.Time
 }
 
 type member struct {
@@ -26,66 +32,99 @@ type member struct {
 	owner    fleet.Ref
 	standing ledger.Standing
 	sound    bool
+	// promised says that a claim names it, and only its own end of the link is lacking.
+	promised bool
 	health   ledger.Health
 }
 
 // newOwners leaves out the owners that are out of scope.
 func newOwners(d *draft.Draft) *owners {
 	all := &owners{byRef: make(map[fleet.Ref]*owner), members: make(map[fleet.Ref]member)}
-	addOwners(all, d, fleet.KindPool, d.Pools, func(p *fleet.Pool) (ledger.Tally, fleet.Memory, bool) {
-		return ledger.Tally{Desired: p.Size}, p.Memory, p.Size >= 0
-	})
-	addOwners(all, d, fleet.KindNodePool, d.NodePools, func(p *fleet.NodePool) (ledger.Tally, fleet.Memory, bool) {
-		return ledger.ForNodePool(p), p.Memory, p.Replicas >= 0
-	})
-	addOwners(all, d, fleet.KindPlacement, d.Placements, func(p *fleet.Placement) (ledger.Tally, fleet.Memory, bool) {
-		return ledger.ForPlacement(p), p.Memory, p.Policy != fleet.PickN || p.Desired != nil && *p.Desired >= 0
-	})
-	addMembers(all, d.Clusters, func(c *fleet.Cluster, sound bool) member {
-		if c.Claim.Name != "" {
-			return member{}
-		}
-		return member{owner: fleet.Ref{Kind: fleet.KindPool, Key: c.Pool}, standing: ledger.OfCluster(c, sound)}
-	})
-	addMembers(all, d.Nodes, func(n *fleet.Node, sound bool) member {
-		return member{owner: fleet.Ref{Kind: fleet.KindNodePool, Key: n.NodePool}, standing: ledger.OfNode(n, sound)}
-	})
-	addMembers(all, d.Bindings, func(b *fleet.Binding, sound bool) member {
-		m := member{owner: fleet.Ref{Kind: fleet.KindPlacement, Key: b.Placement}, standing: ledger.OfBinding(b, sound)}
-		if !b.Available {
-			m.health = ledger.UnavailableBinding
-		}
-		return m
-	})
+	all.addPools(d)
+	all.addNodePools(d)
+	all.addPlacements(d)
 	return all
 }
 
-func addOwners[T any, P roster.Pointer[T]](all *owners, d *draft.Draft, kind fleet.Kind, list []T, read func(P) (ledger.Tally, fleet.Memory, bool)) {
-	book, objects := ledger.Open(d, kind), roster.Of[T, P](list)
-	for i := range list {
-		object := P(&list[i])
-		switch tally, stored, valid := read(object); {
-		case !d.InScope(object.Ref()):
-		case !valid || objects.Faults(i) != nil:
-			all.byRef[object.Ref()] = &owner{ref: object.Ref(), invalid: true}
-		default:
-			all.byRef[object.Ref()] = &owner{ref: object.Ref(), till: book.Till(d, object, stored), tally: tally}
+// addPools takes the pool planner's view of the clusters.
+func (all *owners) addPools(d *draft.Draft) {
+	book, survey := ledger.Open(d, fleet.KindPool), stock.Take(d, stock.UntilDeleted)
+	for i := range survey.Pools {
+		p := &survey.Pools[i]
+		if o := all.addOwner(d, &book, p.Pool, p.Memory, p.Valid); o != nil {
+			target := stock.Target(p.Pool, d.Now)
+			o.tally, o.resized = ledger.ForPool(p, target.Size, ledger.Claimed(p)), target.Changes
+		}
+	}
+	for i := range survey.Clusters {
+		if c := &survey.Clusters[i]; c.Claim.Name == "" || c.Class == stock.Unreadable {
+			all.addMember(c.Cluster, member{
+				owner: stock.PoolRef(c.Pool), standing: ledger.OfCluster(c),
+				sound: c.Class != stock.Unreadable, promised: c.Class == stock.Promised,
+			})
 		}
 	}
 }
 
-func addMembers[T any, P roster.Pointer[T]](all *owners, list []T, read func(object P, sound bool) member) {
-	objects := roster.Of[T, P](list)
-	for i := range list {
-		sound := objects.Faults(i) == nil
-		m := read(&list[i], sound)
-		if m.meta, m.sound = P(&list[i]).Metadata(), sound; m.owner.Name != "" || !sound {
-			all.members[P(&list[i]).Ref()] = m
+func (all *owners) addNodePools(d *draft.Draft) {
+	book, pools, nodes := ledger.Open(d, fleet.KindNodePool), roster.Of(d.NodePools), roster.Of(d.Nodes)
+	for i := range d.NodePools {
+		p := &d.NodePools[i]
+		if o := all.addOwner(d, &book, p, p.Memory, valid.NodePool(p, pools.Faults(i)) == nil); o != nil {
+			o.tally = ledger.ForNodePool(p)
 		}
-		if o := all.byRef[m.owner]; o != nil {
+	}
+	for i := range d.Nodes {
+		n, common := &d.Nodes[i], nodes.Faults(i)
+		m := member{
+			owner:    fleet.Ref{Kind: fleet.KindNodePool, Key: n.NodePool},
+			standing: ledger.OfNode(n, common == nil), sound: valid.Node(n, common) == nil,
+		}
+		if o := all.addMember(n, m); o != nil {
+			o.tally.AddNode(n, common == nil)
+		}
+	}
+}
+
+func (all *owners) addPlacements(d *draft.Draft) {
+	book, placements, bindings := ledger.Open(d, fleet.KindPlacement), roster.Of(d.Placements), roster.Of(d.Bindings)
+	for i := range d.Placements {
+		p := &d.Placements[i]
+		if o := all.addOwner(d, &book, p, p.Memory, valid.Placement(p, placements.Faults(i)) == nil); o != nil {
+			o.tally = ledger.ForPlacement(p)
+		}
+	}
+	for i := range d.Bindings {
+		b, sound := &d.Bindings[i], bindings.Faults(i) == nil
+		m := member{owner: fleet.Ref{Kind: fleet.KindPlacement, Key: b.Placement}, standing: ledger.OfBinding(b, sound), sound: sound}
+		if !b.Available {
+			m.health = ledger.UnavailableBinding
+		}
+		if o := all.addMember(b, m); o != nil {
 			o.tally.Add(m.standing)
 		}
 	}
+}
+
+// addOwner returns the owner if it is to be measured, and otherwise nil.
+func (all *owners) addOwner(d *draft.Draft, book *ledger.Book, object fleet.Object, stored fleet.Memory, sound bool) *owner {
+	if !d.InScope(object.Ref()) {
+		return nil
+	}
+	o := &owner{ref: object.Ref(), invalid: !sound}
+	if all.byRef[o.ref] = o; o.invalid {
+		return nil
+	}
+	o.till = book.Till(d, object, stored)
+	return o
+}
+
+// addMember returns the member's owner, or nil.
+func (all *owners) addMember(object fleet.Object, m member) *owner {
+	if m.meta = object.Metadata(); m.owner.Name != "" || !m.sound {
+		all.members[object.Ref()] = m
+	}
+	return all.byRef[m.owner]
 }
 
 // disrupt spends the room for deleting an object, or holds it. The owner is nil unless it pays.
@@ -102,6 +141,8 @@ func (all *owners) disrupt(d *draft.Draft, object fleet.Ref, why fleet.Disruptio
 		hold.Reason.Code, hold.Until = fleet.ReasonWritePending, d.InFlightUntil(object)
 	case m.standing == ledger.Deleting:
 		return nil, true
+	case m.promised:
+		hold.Reason.Code = fleet.ReasonAwaited
 	case o == nil:
 		hold.Reason = fleet.Reason{Code: fleet.ReasonOwnerUnknown, Subject: m.owner.String()}
 	case o.invalid:
@@ -109,6 +150,7 @@ func (all *owners) disrupt(d *draft.Draft, object fleet.Ref, why fleet.Disruptio
 	case !o.till.Fits(o.till.For(m.meta, req), o.tally):
 		v := o.till.Verdict(o.till.For(m.meta, req), o.tally)
 		hold.Reason, hold.Until = v.Reason, v.Until
+		d.Wake(o.resized)
 	default:
 		o.till.Spend(m.meta, why)
 		o.tally.Delete(m.standing)

@@ -57,22 +57,14 @@ func (k *keeper) openAccount() {
 	if err := k.account.Load(k.record.Spent); err != nil {
 		k.record.Spent, k.garbled = nil, cmp.Or(k.garbled, err)
 	}
-	for _, c := range k.pool.Members {
-		if c.Claim.Name != "" {
-			k.claimed++
-		}
-	}
+	k.claimed = ledger.Claimed(k.pool)
 }
 
 func (k *keeper) fits(c *stock.Cluster, kind fleet.Disruption) bool {
 	return k.account.Fits(k.account.For(&c.Meta, ledger.Request{Why: kind}), k.tally())
 }
 
-// tally is the pool as its budgets see it: the members are its unclaimed
-// clusters, and those that a claim could get are available.
-func (k *keeper) tally() ledger.Tally {
-	return ledger.Tally{Desired: k.target.Size, Total: len(k.pool.Members) - k.claimed, Available: k.installed()}
-}
+func (k *keeper) tally() ledger.Tally { return ledger.ForPool(k.pool, k.target.Size, k.claimed) }
 
 // budgetHold says when a budget next has room for a cluster that only budgets hold back.
 func (k *keeper) budgetHold(c *stock.Cluster, kind fleet.Disruption) fleet.Hold {

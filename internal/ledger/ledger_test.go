@@ -202,14 +202,10 @@ func TestHowMembersCount(t *testing.T) {
 		ledger.Available: {
 			ledger.OfNode(&fleet.Node{Joined: true, Ready: true}, true),
 			ledger.OfBinding(&fleet.Binding{Available: true}, true),
-			ledger.OfCluster(&fleet.Cluster{Installed: true}, true),
 		},
 		ledger.Unavailable: {
 			ledger.OfNode(&fleet.Node{Joined: true}, true), ledger.OfNode(&fleet.Node{Ready: true}, false),
 			ledger.OfBinding(&fleet.Binding{}, true), ledger.OfBinding(&fleet.Binding{Available: true}, false),
-			ledger.OfCluster(&fleet.Cluster{}, true), ledger.OfCluster(&fleet.Cluster{Installed: true}, false),
-			ledger.OfCluster(&fleet.Cluster{Installed: true, InstallStopped: true}, true),
-			ledger.OfCluster(&fleet.Cluster{Installed: true, Released: true}, true),
 		},
 		ledger.Deleting: {
 			ledger.OfNode(&fleet.Node{Meta: gone, Joined: true, Ready: true}, true),
@@ -217,7 +213,6 @@ func TestHowMembersCount(t *testing.T) {
 		},
 		ledger.Uncounted: {
 			ledger.OfNode(&fleet.Node{Ready: true}, true), ledger.OfNode(&fleet.Node{Joined: true, Terminating: true}, true),
-			ledger.OfCluster(&fleet.Cluster{Installed: true, Claim: fleet.Key{Name: "job"}}, true),
 		},
 	} {
 		for i, got := range standings {

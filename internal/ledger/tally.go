@@ -3,6 +3,7 @@ package ledger
 import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/ptr"
+	"github.com/fleetplan/fleetplan/internal/stock"
 )
 
 // Tally counts the members of one owner. None of its numbers is negative.
@@ -86,14 +87,12 @@ func ForNodePool(p *fleet.NodePool) Tally {
 	return Tally{Size: Elastic, Desired: max(p.Replicas, 0)}
 }
 
-// AddNode counts a node, and says how.
-func (t *Tally) AddNode(n *fleet.Node, sound bool) Standing {
+// AddNode counts a node.
+func (t *Tally) AddNode(n *fleet.Node, sound bool) {
 	if !sound {
 		t.Doubtful++
 	}
-	s := OfNode(n, sound)
-	t.Add(s)
-	return s
+	t.Add(OfNode(n, sound))
 }
 
 // OfNode says how a node counts. One that is not sound, because it could not be read, is
@@ -116,11 +115,22 @@ func ForPlacement(p *fleet.Placement) Tally {
 // OfBinding says how a binding counts. One that is not sound is never available.
 func OfBinding(b *fleet.Binding, sound bool) Standing { return standing(&b.Meta, sound && b.Available) }
 
-// OfCluster says how a cluster counts for its pool, whose members are its
-// unclaimed clusters. One that is not sound is never available.
-func OfCluster(c *fleet.Cluster, sound bool) Standing {
-	if c.Claim.Name != "" {
-		return Uncounted
+// Claimed counts the clusters that are no members for a pool's budgets. Keeping
+// the pool does not change their number.
+func Claimed(p *stock.Pool) (n int) {
+	for _, c := range p.Members {
+		if c.Claim.Name != "" {
+			n++
+		}
 	}
-	return standing(&c.Meta, sound && c.Installed && !c.InstallStopped && !c.Released)
+	return n
 }
+
+// ForPool returns the whole tally of a pool that wants size clusters and has that
+// many [Claimed]. Those that a claim could get without an install are available.
+func ForPool(p *stock.Pool, size, claimed int) Tally {
+	return Tally{Desired: size, Total: len(p.Members) - claimed, Available: p.Count(stock.Ready) + p.Count(stock.Standby)}
+}
+
+// OfCluster says how an unclaimed cluster counts in [ForPool].
+func OfCluster(c *stock.Cluster) Standing { return standing(&c.Meta, c.Class.Installed()) }
