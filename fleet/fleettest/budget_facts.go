@@ -45,6 +45,10 @@ func budgetsOn(s fleet.Snapshot, owner fleet.Ref) []*fleet.Budget {
 	return budgets
 }
 
+func tooManyBudgets(s fleet.Snapshot, owner fleet.Ref) bool {
+	return count(s.Budgets, func(b *fleet.Budget) bool { return slices.Contains(b.Guards, owner) }) > 100
+}
+
 func hasMembers(kind fleet.Kind) bool {
 	return kind == fleet.KindPool || kind == fleet.KindNodePool || kind == fleet.KindPlacement
 }
@@ -169,7 +173,7 @@ func (g guarded) within(s fleet.Snapshot, losses []loss) error {
 
 // surelyHasRoom reports whether an available member could go. Under a rate that cannot be told from one state.
 func (g guarded) surelyHasRoom(s fleet.Snapshot, why fleet.Disruption) bool {
-	return !slices.ContainsFunc(budgetsOn(s, g.ref), func(b *fleet.Budget) bool {
+	return !tooManyBudgets(s, g.ref) && !slices.ContainsFunc(budgetsOn(s, g.ref), func(b *fleet.Budget) bool {
 		return applies(s, b, why) && (b.Rate != nil || g.allows(s, b, []loss{{available: true, counted: true}}) != nil)
 	})
 }

@@ -86,7 +86,8 @@ func restsOnInvalid(s fleet.Snapshot, e *fleet.Eviction) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(budgetsOn(s, ownerOf(e)), func(b *fleet.Budget) bool { return !validBudget(s, b) }) ||
+	return tooManyBudgets(s, ownerOf(e)) ||
+		slices.ContainsFunc(budgetsOn(s, ownerOf(e)), func(b *fleet.Budget) bool { return !validBudget(s, b) }) ||
 		count(s.Bindings, func(b *fleet.Binding) bool { return b.Placement == e.Placement && !readable(s.Bindings, b) }) > 0
 }
 

@@ -8,6 +8,7 @@
 package ledger
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -66,10 +67,26 @@ func Open(d *draft.Draft, kind fleet.Kind) Book {
 	}
 	for owner, rules := range book.byOwner {
 		slices.SortFunc(rules, compareRules)
-		book.byOwner[owner] = slices.Compact(rules)
+		book.byOwner[owner] = withinLimit(d, fleet.Ref{Kind: kind, Key: owner}, slices.Compact(rules))
 		d.Report(fleet.Ref{Kind: kind, Key: owner}, closedTogether(book.byOwner[owner], d.Now)...)
 	}
 	return book
+}
+
+// maxBudgets bounds the cost of an owner, each of whose members is held against all its budgets.
+const maxBudgets = 100
+
+// withinLimit closes an owner that has too many budgets, in the name of the first that is over.
+func withinLimit(d *draft.Draft, owner fleet.Ref, rules []*rule) []*rule {
+	if len(rules) <= maxBudgets {
+		return rules
+	}
+	over := newRule(&fleet.Budget{Meta: rules[maxBudgets].Meta}, []fleet.Fault{{
+		Field: "guards", Cause: fmt.Sprintf("%s has %d budgets, which is over the limit", owner, len(rules)),
+		Remedy: fmt.Sprintf("give one owner at most %d", maxBudgets),
+	}}, d.Now)
+	d.Report(over.Ref(), over.faults...)
+	return []*rule{&over}
 }
 
 // compareRules puts the invalid rules first, as they are what a person must hear of.

@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 	"time"
@@ -237,4 +238,22 @@ func TestTally(t *testing.T) {
 	assert.Equal(t, ledger.Tally{Size: ledger.Elastic}, ledger.ForNodePool(&fleet.NodePool{Replicas: 5, Autoscaling: &fleet.Autoscaling{Max: 9}}))
 	assert.Equal(t, ledger.Tally{Desired: 3}, ledger.ForPlacement(&fleet.Placement{Policy: fleet.PickN, Desired: ptr.To(3)}))
 	assert.Equal(t, ledger.Tally{Size: ledger.Unsized}, ledger.ForPlacement(&fleet.Placement{Desired: ptr.To(3)}))
+}
+
+func TestTooManyBudgetsCloseTheirOwnerAlone(t *testing.T) {
+	crowded := fleet.Ref{Kind: fleet.KindNodePool, Key: fleet.Key{Name: "crowded"}}
+	full := fleet.Ref{Kind: fleet.KindNodePool, Key: fleet.Key{Name: "full"}}
+	s := fleet.Snapshot{Now: noon, Budgets: []fleet.Budget{named("a", fleet.Budget{MaxUnavailable: whole(1)}, crowded)}}
+	for i := range 100 {
+		s.Budgets = append(s.Budgets, named(fmt.Sprintf("b%02d", i), fleet.Budget{MaxUnavailable: whole(1)}, crowded, full))
+	}
+	plan := draft.Run(s, func(d *draft.Draft) {
+		book := ledger.Open(d, fleet.KindNodePool)
+		closed, open := book.Account(crowded.Key), book.Account(full.Key)
+		assert.False(t, closed.Fits(expired, ledger.Tally{}))
+		assert.Equal(t, "b99", closed.Invalid().Name)
+		assert.True(t, open.Fits(expired, ledger.Tally{}))
+	})
+	require.Len(t, plan.Problems, 1)
+	assert.Contains(t, plan.Problems[0].Cause, "NodePool/crowded has 101 budgets")
 }
