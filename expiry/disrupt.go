@@ -134,24 +134,15 @@ func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
 // holdTheRest makes one hold for each budget that keeps nodes back. A node that
 // is held for two reasons counts under the one that time lifts first.
 func (r *round) holdTheRest(d *draft.Draft) {
-	verdicts := make(map[ledger.Request]ledger.Verdict)
-	verdictOn := func(req ledger.Request) ledger.Verdict {
-		v, known := verdicts[req]
-		if !known {
-			v = r.till.Verdict(req, r.tally)
-			verdicts[req] = v
-		}
-		return v
-	}
 	var holds []fleet.Hold
 	for _, c := range r.due {
 		if c.taken {
 			continue
 		}
 		first, second := r.requests(&c, d.Now)
-		v := verdictOn(first)
+		v := r.till.Verdict(first, r.tally)
 		if second.Why != "" {
-			if other := verdictOn(second); !window.Earlier(v.Until, other.Until).Equal(v.Until) {
+			if other := r.till.Verdict(second, r.tally); !window.Earlier(v.Until, other.Until).Equal(v.Until) {
 				v = other
 			}
 		}

@@ -16,6 +16,8 @@ type Account struct {
 	history history
 	// spent is how many disruptions this plan has added to the history.
 	spent int
+	// verdicts has those given since the history last changed.
+	verdicts map[question]Verdict
 }
 
 // Guarded reports whether the owner has any budget.
@@ -31,6 +33,7 @@ func (a *Account) Invalid() fleet.Ref {
 
 // Load gives the account the owner's memory.Record.Spent. After an error it starts afresh.
 func (a *Account) Load(spent []int64) (err error) {
+	clear(a.verdicts)
 	a.history, err = readHistory(spent)
 	return err
 }
@@ -63,6 +66,7 @@ func (a *Account) Spend(member *fleet.Meta, why fleet.Disruption) {
 	if slices.ContainsFunc(a.rules, func(r *rule) bool { return r.Rate != nil && r.covers(why) }) {
 		a.history = a.history.with(receiptFor(member, why), a.now, a.need())
 		a.spent++
+		clear(a.verdicts)
 	}
 }
 

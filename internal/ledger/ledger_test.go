@@ -257,3 +257,16 @@ func TestTooManyBudgetsCloseTheirOwnerAlone(t *testing.T) {
 	require.Len(t, plan.Problems, 1)
 	assert.Contains(t, plan.Problems[0].Cause, "NodePool/crowded has 101 budgets")
 }
+
+func TestVerdictIsSearchedForOnceUntilSomethingChanges(t *testing.T) {
+	a := account(noon, named("rate", fleet.Budget{Rate: &fleet.Rate{Count: 2, Per: time.Hour}}), named("floor", fleet.Budget{MinAvailable: whole(1)}))
+	tally := ledger.Tally{Total: 9, Available: 9}
+	assert.Equal(t, 2, a.Verdict(expired, tally).Room)
+	assert.Zero(t, testing.AllocsPerRun(3, func() { tally.Deleting++; a.Verdict(expired, tally) }))
+	assert.Zero(t, a.Verdict(expired, ledger.Tally{Total: 9, Available: 1}).Room)
+
+	a.Spend(&fleet.Meta{Name: "a"}, expired.Why)
+	assert.Equal(t, 1, a.Verdict(expired, tally).Room)
+	require.NoError(t, a.Load(nil))
+	assert.Equal(t, 2, a.Verdict(expired, tally).Room)
+}

@@ -19,8 +19,30 @@ type Verdict struct {
 	Until time.Time
 }
 
-// Verdict explains the room. It looks ahead, so it costs more than [Account.Fits].
+// question is all that a verdict depends on, besides the account.
+type question struct {
+	req   Request
+	tally Tally
+}
+
+// Verdict explains the room. It looks ahead, which costs far more than
+// [Account.Fits], so members that ask the same share one answer.
 func (a *Account) Verdict(req Request, t Tally) Verdict {
+	if req.Health != Cure {
+		t.Deleting = 0 // only a cure is measured by it
+	}
+	v, known := a.verdicts[question{req, t}]
+	if !known {
+		if a.verdicts == nil {
+			a.verdicts = make(map[question]Verdict)
+		}
+		v = a.lookAhead(req, t)
+		a.verdicts[question{req, t}] = v
+	}
+	return v
+}
+
+func (a *Account) lookAhead(req Request, t Tally) Verdict {
 	f := a.forecast(req, t)
 	now := f.outlook(a.now)
 	f.room = now.room
