@@ -72,10 +72,11 @@ func (k *docket) grant(t *target) (outcome, fleet.Reason) {
 }
 
 // lackRoom refuses for good only if the eviction may not wait, and the lack is certain.
+// Deleting an eviction ends its wait, so that it cannot take room that appears later.
 func (k *docket) lackRoom(d *draft.Draft, e *fleet.Eviction, b *fleet.Binding) (outcome, fleet.Reason) {
 	v := k.till.Verdict(k.request(b), k.tally)
 	switch {
-	case d.Now.Before(e.WaitUntil):
+	case d.Now.Before(e.WaitUntil) && !e.Deleting():
 		d.Hold(fleet.Hold{Object: e.Ref(), Wanted: fleet.SetCondition, Reason: v.Reason, Until: window.Earlier(v.Until, e.WaitUntil)})
 		return waiting, v.Reason
 	case !k.unsound.IsZero():

@@ -71,7 +71,7 @@ func readEvictions(d *draft.Draft) map[fleet.Key]*docket {
 			continue
 		}
 		faults := evictions.Faults(i)
-		if finished, _ := Verdict(*e); faults == nil && (finished || e.Deleting()) {
+		if finished, _ := Verdict(*e); faults == nil && finished {
 			continue
 		}
 		if faults = checkEviction(e, faults); faults != nil {

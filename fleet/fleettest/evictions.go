@@ -40,7 +40,7 @@ func EvictionsDecided(before, after fleet.Snapshot) error {
 		if was == nil || !toBeDecided(before, was) || restsOnInvalid(after, e) {
 			continue
 		}
-		if !finished(e) && !after.Now.Before(e.WaitUntil) {
+		if !finished(e) && (e.Deleting() || !after.Now.Before(e.WaitUntil)) {
 			return fmt.Errorf("%s has no verdict, and may not wait", e.Ref())
 		}
 		if b := evictable(after, e); b != nil {
@@ -75,7 +75,7 @@ func finished(e *fleet.Eviction) bool {
 }
 
 func toBeDecided(s fleet.Snapshot, e *fleet.Eviction) bool {
-	return !finished(e) && !e.Deleting() && inScope(s, e) && readable(s.Evictions, e) && e.Placement.Name != "" && e.Cluster.Name != ""
+	return !finished(e) && inScope(s, e) && readable(s.Evictions, e) && e.Placement.Name != "" && e.Cluster.Name != ""
 }
 
 // restsOnInvalid reports whether an eviction's placement, or a binding or budget of that, is invalid.
