@@ -77,8 +77,8 @@ func (g *group) previous(t fleet.ConditionType) fleet.Condition {
 
 // noteSuccess records that something built at created came up at readyAt, or at created if that is unknown.
 func (g *group) noteSuccess(created, readyAt time.Time) {
-	g.lastProgress = later(g.lastProgress, or(readyAt, created))
-	g.newestReady = later(g.newestReady, created)
+	g.lastProgress = latestKnown(g.lastProgress, or(readyAt, created))
+	g.newestReady = latestKnown(g.newestReady, created)
 }
 
 func (g *group) addInvalid(ref fleet.Ref) {

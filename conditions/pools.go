@@ -120,7 +120,7 @@ func dateProgress(clusters []fleet.Cluster, pools *poolFinder, groups []poolGrou
 		switch g := &groups[j]; {
 		case c.Claim.Name != "":
 			g.noteSuccess(c.Created, c.InstalledAt)
-			g.claimedProgress = later(g.claimedProgress, or(c.InstalledAt, c.Created))
+			g.claimedProgress = latestKnown(g.claimedProgress, or(c.InstalledAt, c.Created))
 			g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
 		case !c.Deleting():
 			g.noteSuccess(c.Created, c.InstalledAt)

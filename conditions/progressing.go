@@ -41,7 +41,7 @@ func isStall(c fleet.Condition) bool {
 
 // whileShort returns the Progressing of a group that is short and, unless it is stalled, when it will be.
 func (g *group) whileShort(c cause, shortSince time.Time) (verdict fleet.Condition, stallsAt time.Time) {
-	stallsAt = g.upToNow(later(shortSince, g.lastProgress)).Add(g.threshold(c))
+	stallsAt = g.upToNow(latestKnown(shortSince, g.lastProgress)).Add(g.threshold(c))
 	switch {
 	case g.stillStalled():
 		return g.stalled(g.lastKnown(c)), time.Time{}

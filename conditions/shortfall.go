@@ -20,7 +20,7 @@ func (g *group) shortfall(since time.Time) fleet.Condition {
 	// A claimed cluster will go, and its proof of progress with it. The instant of
 	// the handover is not enough: that write can fail, or this planner run apart.
 	if g.handedOver || g.claimedProgress.After(since) {
-		since = later(since, g.lastProgress)
+		since = latestKnown(since, g.lastProgress)
 	}
 	return fleet.Condition{
 		Type: fleet.ConditionEnoughReady, Status: fleet.False, Reason: "Shortfall", LastTransitionTime: since,
@@ -82,7 +82,8 @@ func (g *group) upToNow(t time.Time) time.Time {
 	return t
 }
 
-func later(a, b time.Time) time.Time {
+// latestKnown returns the later of two instants, of which zero is unknown.
+func latestKnown(a, b time.Time) time.Time {
 	if b.After(a) {
 		// Equal instants may come in different zones, in the order of the lists.
 		return b.UTC()

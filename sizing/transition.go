@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
 )
 
 func notPending() fleet.Condition {
@@ -22,8 +23,7 @@ func notRequired() fleet.Condition {
 
 // says reports whether the cluster has a condition already, whatever its message and time.
 func (c *candidate) says(condition fleet.Condition) bool {
-	stored := c.Conditions.Find(condition.Type)
-	return stored.Status == condition.Status && stored.Reason == condition.Reason
+	return draft.Agree(c.Conditions.Find(condition.Type), condition)
 }
 
 // stampNow writes a condition dated now.
