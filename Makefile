@@ -34,6 +34,7 @@ api:
 
 # Add what is new to the released API. -trimpath keeps local paths out of the record.
 record-api: $(if $(wildcard $(RELEASED_API)),api)
+	mkdir -p $(dir $(RELEASED_API))
 	GOFLAGS=-trimpath $(APIDIFF) -m -w $(RELEASED_API) $(MODULE)
 
 e2e demo:

@@ -85,7 +85,7 @@ func (p *planner) isCertain(c *stock.Claim, wanted fleet.ActionKind) bool {
 	if !p.AnyInFlight() {
 		return true
 	}
-	involved := []fleet.Ref{c.Ref(), {Kind: fleet.KindCluster, Key: c.Cluster}}
+	involved := []fleet.Ref{c.Ref(), clusterRef(c)}
 	if c.Target != nil {
 		involved = append(involved, c.Target.Ref())
 	}
@@ -98,3 +98,6 @@ func (p *planner) isCertain(c *stock.Claim, wanted fleet.ActionKind) bool {
 	}
 	return i < 0
 }
+
+// clusterRef names the cluster that a claim links to, which may be missing.
+func clusterRef(c *stock.Claim) fleet.Ref { return fleet.Ref{Kind: fleet.KindCluster, Key: c.Cluster} }

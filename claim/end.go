@@ -33,7 +33,7 @@ func (p *planner) end(c *stock.Claim) {
 		over := fleet.Reason{Code: fleet.ReasonLifetimeOver, Duration: p.survey.LifetimeOn(c, c.Target)}
 		deleted = p.Add(fleet.NewAction(fleet.Delete, c.Claim, over))
 	}
-	ended := fleet.Reason{Code: fleet.ReasonClaimEnded, Subject: c.Key().String()}
+	ended := fleet.Reason{Code: fleet.ReasonClaimEnded, Subject: c.Ref().String()}
 	if releases {
 		released = p.Add(fleet.NewAction(fleet.Release, c.Target.Cluster, ended), deleted)
 	}

@@ -35,9 +35,9 @@ func ExamplePlan() {
 }
 
 func ExampleLifetime() {
-	pool := &fleet.Pool{ClaimLifetime: 2 * time.Hour, MaxClaimLifetime: 8 * time.Hour}
-	fmt.Println(claim.Lifetime(&fleet.Claim{}, pool))
-	fmt.Println(claim.Lifetime(&fleet.Claim{Lifetime: 24 * time.Hour}, pool))
+	pool := fleet.Pool{ClaimLifetime: 2 * time.Hour, MaxClaimLifetime: 8 * time.Hour}
+	fmt.Println(claim.Lifetime(fleet.Claim{}, pool))
+	fmt.Println(claim.Lifetime(fleet.Claim{Lifetime: 24 * time.Hour}, pool))
 	// Output:
 	// 2h0m0s
 	// 8h0m0s

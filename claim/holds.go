@@ -38,13 +38,13 @@ func (p *planner) reportStuck(c *stock.Claim) {
 	}
 	p.Hold(fleet.Hold{
 		Object: c.Ref(), Wanted: fleet.Bind,
-		Reason: fleet.Reason{Code: fleet.ReasonClaimStuck, Subject: c.Cluster.String()},
+		Reason: fleet.Reason{Code: fleet.ReasonClaimStuck, Subject: clusterRef(c).String()},
 	})
 	p.Wake(c.Expires)
 }
 
 func (p *planner) reportUnserved(c *stock.Claim) {
-	why := fleet.Reason{Code: fleet.ReasonPoolDeleting, Subject: c.Pool.String()}
+	why := fleet.Reason{Code: fleet.ReasonPoolDeleting, Subject: stock.PoolRef(c.Pool).String()}
 	switch pool := p.survey.FindPool(c.Pool); {
 	case pool == nil:
 		why.Code = fleet.ReasonPoolMissing
@@ -75,7 +75,7 @@ func (p *planner) whyOrphaned(c *stock.Cluster) fleet.Reason {
 	case claim != nil && c.Owner != nil && !c.Owner.Valid:
 		return invalid(c.Owner)
 	default:
-		return fleet.Reason{Code: fleet.ReasonClusterOrphaned, Subject: c.Claim.String()}
+		return fleet.Reason{Code: fleet.ReasonClusterOrphaned, Subject: fleet.Ref{Kind: fleet.KindClaim, Key: c.Claim}.String()}
 	}
 }
 

@@ -25,7 +25,7 @@ func TestLifetime(t *testing.T) {
 		{3, 2, unreadable, never},
 		{unreadable, 2, 5, never},
 	} {
-		got := claim.Lifetime(&fleet.Claim{Lifetime: c.own}, &fleet.Pool{ClaimLifetime: c.usual, MaxClaimLifetime: c.most})
+		got := claim.Lifetime(fleet.Claim{Lifetime: c.own}, fleet.Pool{ClaimLifetime: c.usual, MaxClaimLifetime: c.most})
 		assert.Equal(t, c.want, got, "%+v", c)
 	}
 }

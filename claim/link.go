@@ -32,7 +32,7 @@ func (p *planner) mendClaimEnd(c *stock.Claim) {
 // dropLostLink clears a claim's link to a cluster that went to another claim.
 func (p *planner) dropLostLink(c *stock.Claim) {
 	if c.Lost {
-		p.Add(fleet.NewAction(fleet.Unassign, c.Claim, fleet.Reason{Code: fleet.ReasonLinkLost, Subject: c.Cluster.String()}))
+		p.Add(fleet.NewAction(fleet.Unassign, c.Claim, fleet.Reason{Code: fleet.ReasonLinkLost, Subject: clusterRef(c).String()}))
 	}
 }
 

@@ -1,6 +1,11 @@
 package fleet
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/fleetplan/fleetplan/internal/ptr"
+)
 
 // Budget limits voluntary disruption. Of several that apply, the strictest wins.
 // One that sets no limit leaves no room, and an invalid one closes what it guards.
@@ -52,6 +57,20 @@ type Window struct {
 	Duration time.Duration `json:"duration"`
 	// Zone is the zone that Cron is read in. Nil means UTC.
 	Zone *time.Location `json:"zone,omitzero"`
+}
+
+// MarshalJSON writes Zone by its name. encoding/json then refuses to read it back,
+// where it would have taken any zone for UTC; package manifest reads and writes zones.
+func (w Window) MarshalJSON() ([]byte, error) {
+	type fields Window
+	out := struct {
+		fields
+		Zone *string `json:"zone,omitzero"`
+	}{fields: fields(w)}
+	if w.Zone != nil {
+		out.Zone = ptr.To(w.Zone.String())
+	}
+	return json.Marshal(out)
 }
 
 // Disruption is why a member is to be deleted. Callers' own planners may add others.

@@ -21,6 +21,9 @@
 // Snapshots and plans are plain values. Nothing here changes one in place, so
 // they share whatever they have in common: copy a slice or map before you edit it.
 //
+// To store a snapshot, use package manifest, whose files every later release opens.
+// encoding/json is for plans: it does not read a time zone back.
+//
 // Structs may gain fields, which is why most forbid == and positional literals.
 // A new field is off at its zero value.
 package fleet

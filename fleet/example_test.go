@@ -48,7 +48,8 @@ func ExampleExecute() {
 // A planner of your own marks clusters for removal. The pool planner, after it,
 // deletes and replaces them within the pool's limits.
 func ExampleChain() {
-	recall := func(s fleet.Snapshot) (plan fleet.Plan) {
+	recall := func(s fleet.Snapshot) fleet.Plan {
+		plan := fleet.Plan{Now: s.Now}
 		for i := range s.Clusters {
 			if c := &s.Clusters[i]; c.Version == "faulty" && c.Claim.IsZero() && !c.Released {
 				plan.Actions = append(plan.Actions, fleet.NewAction(fleet.Release, c, fleet.Reason{Code: "Recalled"}))

@@ -17,13 +17,17 @@ var ErrRefused = errors.New("write refused")
 // left to the next plan.
 //
 // Whatever comes after a failed or skipped action, directly or not, is skipped.
-// Everything else is still sent. The error joins all failures.
+// Everything else is still sent. The error joins all failures. A plan without
+// [Plan.Now] is an error, and none of it is sent.
 //
 // sent lists the writes that happened or may have. Add them to
 // [Snapshot.Pending] for the next plan, also when err is not nil.
 func Execute(plan Plan, write func(Action) (Revision, error)) (sent []Pending, err error) {
 	if len(plan.Actions) == 0 {
 		return nil, nil
+	}
+	if plan.Now.IsZero() {
+		return nil, errors.New("the plan has no time to date its writes by; set Plan.Now, or run the planner through Chain")
 	}
 	var failures []error
 	sent = make([]Pending, 0, len(plan.Actions))

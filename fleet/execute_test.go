@@ -88,3 +88,10 @@ func TestExecuteSendsNoActionThatIsOutOfOrder(t *testing.T) {
 		assert.Equal(t, []string{"Assign@1", "SetCounts@4"}, log)
 	}
 }
+
+func TestExecuteSendsNothingOfAPlanWithoutATime(t *testing.T) {
+	var log []string
+	_, err := fleet.Execute(fleet.Plan{Actions: handover().Actions}, failing("", nil, &log))
+	require.ErrorContains(t, err, "Plan.Now")
+	assert.Empty(t, log)
+}

@@ -7,7 +7,8 @@ import (
 )
 
 // Planner decides what to do about a snapshot. It must not change the snapshot,
-// and must give the same plan for the same snapshot.
+// and must give the same plan for the same snapshot. It sets [Plan.Now], unless it
+// only ever runs inside a [Chain].
 type Planner func(Snapshot) Plan
 
 // Plan is what a planner decided. The zero Plan says that all is as it should be.

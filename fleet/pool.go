@@ -54,12 +54,12 @@ type Pool struct {
 	// Schedules replace Size and RunningCount at certain times. Where several
 	// apply, the greatest value wins.
 	Schedules []Schedule `json:"schedules,omitempty"`
-	// InstallTime and ResumeTime are how early a scheduled rise of Size and of
-	// RunningCount starts. Zero means one hour and ten minutes respectively.
-	// A ServeAtOnce goal also takes ResumeTime as the time to wake, and there zero
-	// means four minutes.
+	// InstallTime is how early a scheduled rise of Size starts. Zero means an hour.
 	InstallTime time.Duration `json:"installTime,omitzero"`
-	ResumeTime  time.Duration `json:"resumeTime,omitzero"`
+	// ResumeTime is how long a cluster takes to wake. A scheduled rise of RunningCount
+	// starts that early, and ServeAtOnce reckons with it. Zero means ten minutes for
+	// the first, which must be on time, and four for the second.
+	ResumeTime time.Duration `json:"resumeTime,omitzero"`
 	// Backoff slows creation down while installs fail. Nil is off.
 	Backoff *Backoff `json:"backoff,omitzero"`
 	// Quota links to a limit that the pool shares with others. Zero is none.
@@ -95,8 +95,9 @@ const (
 	WhenInstalled Handover = "WhenInstalled"
 )
 
-// Counts describes a pool's stock.
+// Counts describes a pool's stock. It may gain further counts, and stays comparable.
 type Counts struct {
+	_ struct{}
 	// Size is all of it, installing and broken clusters included.
 	Size int `json:"size"`
 	// Standby is the part that is installed but not ready to hand over.

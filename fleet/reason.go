@@ -12,11 +12,11 @@ import (
 type ReasonCode string
 
 const (
-	// ReasonObserved is for counts and conditions, which report what the planner saw.
+	// ReasonObserved is for counts and conditions, which report what the planner saw. Subject is words on it.
 	ReasonObserved ReasonCode = "Observed"
 	// ReasonWritePending holds what depends on a write that the snapshot does not show yet.
 	ReasonWritePending ReasonCode = "WritePending"
-	// ReasonInvalid holds what depends on the invalid object Subject.
+	// ReasonInvalid holds what depends on invalid input, which Subject names or describes.
 	ReasonInvalid ReasonCode = "Invalid"
 	// ReasonMemoryReset is for a [Remember] that replaces an unreadable [Memory].
 	ReasonMemoryReset ReasonCode = "MemoryReset"
@@ -28,11 +28,13 @@ type Reason struct {
 	_    extensible
 	Code ReasonCode `json:"code"`
 	// Have is the number that was found, and Want the target or limit that it was held against.
+	// In JSON either is absent when it is 0.
 	Have int `json:"have,omitzero"`
 	Want int `json:"want,omitzero"`
 	// Duration is the lifetime, delay or period concerned. In JSON it is in nanoseconds.
 	Duration time.Duration `json:"duration,omitzero"`
-	// Subject names the other thing concerned, such as a budget or a size.
+	// Subject is the other thing concerned: one object, as [Ref.String] has it, or a
+	// name such as a size's. Where it is words instead, they may change.
 	Subject string `json:"subject,omitzero"`
 }
 

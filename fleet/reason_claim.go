@@ -54,19 +54,19 @@ func claimWords(r Reason) string {
 	case ReasonLifetimeOver:
 		return fmt.Sprintf("its lifetime of %s is over", span.Of(r.Duration))
 	case ReasonClaimEnded:
-		return fmt.Sprintf("claim %s has ended", r.Subject)
+		return fmt.Sprintf("%s has ended", r.Subject)
 	case ReasonNoReadyCluster:
 		return "no cluster is ready"
 	case ReasonPoolMissing:
-		return fmt.Sprintf("pool %s is missing", r.Subject)
+		return fmt.Sprintf("%s is missing", r.Subject)
 	case ReasonPoolDeleting:
-		return fmt.Sprintf("pool %s is being deleted", r.Subject)
+		return fmt.Sprintf("%s is being deleted", r.Subject)
 	case ReasonPatienceOver:
 		return fmt.Sprintf("it gave up after its patience of %s; delete it or raise that", span.Of(r.Duration))
 	case ReasonClaimStuck:
 		return fmt.Sprintf("it names %s, which it cannot have; delete the claim or clear its link", r.Subject)
 	case ReasonClusterOrphaned:
-		return fmt.Sprintf("its claim %s is missing or does not name it; mark the cluster for removal if nobody uses it", r.Subject)
+		return fmt.Sprintf("it names %s, which is missing or does not name it; mark the cluster for removal if nobody uses it", r.Subject)
 	default:
 		return ""
 	}

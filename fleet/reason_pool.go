@@ -49,7 +49,7 @@ const (
 	ReasonMaxSize ReasonCode = "MaxSize"
 	// ReasonMaxConcurrent is for a pool with Have clusters installing or being deleted and a MaxConcurrent of Want.
 	ReasonMaxConcurrent ReasonCode = "MaxConcurrent"
-	// ReasonNoFreeSlot is for a pool with none of the Want slots of its inventory free.
+	// ReasonNoFreeSlot is for a pool with none of the Want slots of its inventory free, Have of them as they are missing.
 	ReasonNoFreeSlot ReasonCode = "NoFreeSlot"
 	// ReasonBackoff is for a pool that waits after Have failed installs, the last of the class Subject.
 	ReasonBackoff ReasonCode = "Backoff"
@@ -94,9 +94,9 @@ func poolWords(r Reason) string {
 	case ReasonUnlistedSlot:
 		return fmt.Sprintf("stale: slot %s is not in the inventory", r.Subject)
 	case ReasonGiveWay:
-		return fmt.Sprintf("spare stock gives way to a waiting claim under quota %s", r.Subject)
+		return fmt.Sprintf("spare stock gives way to a waiting claim under %s", r.Subject)
 	case ReasonShareQuota:
-		return fmt.Sprintf("spare stock gives way to a pool that has none under quota %s", r.Subject)
+		return fmt.Sprintf("spare stock gives way to a pool that has none under %s", r.Subject)
 	case ReasonRunningCount:
 		return fmt.Sprintf("number %d in line, and %d should run", r.Have, r.Want)
 	case ReasonSleepTimer:
@@ -119,11 +119,14 @@ func poolHoldWords(r Reason) string {
 	case ReasonMaxConcurrent:
 		return fmt.Sprintf("%d installing or being deleted, and maxConcurrent is %d", r.Have, r.Want)
 	case ReasonNoFreeSlot:
+		if r.Have > 0 {
+			return fmt.Sprintf("no slot is free, and the snapshot lacks %d of the %d in the inventory", r.Have, r.Want)
+		}
 		return fmt.Sprintf("none of the %d slots in the inventory is free", r.Want)
 	case ReasonBackoff:
 		return fmt.Sprintf("backing off after %d failed installs (cause: %s)", r.Have, r.Subject)
 	case ReasonQuota:
-		return fmt.Sprintf("quota %s has %d of %d in use, and no room is left for this pool", r.Subject, r.Have, r.Want)
+		return fmt.Sprintf("%s has %d of %d in use, and no room is left for this pool", r.Subject, r.Have, r.Want)
 	case ReasonPlanLimit:
 		return fmt.Sprintf("one plan creates at most %d clusters; plan again", r.Want)
 	case ReasonNamesUsedUp:

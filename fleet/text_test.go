@@ -65,6 +65,17 @@ func TestAPlanAsJSON(t *testing.T) {
 	]`, string(text))
 }
 
+func TestJSONNeverTurnsAZoneIntoUTC(t *testing.T) {
+	text, err := json.Marshal(fleet.Window{Cron: "@daily", Duration: 1, Zone: time.FixedZone("Europe/Berlin", 3600)})
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"cron": "@daily", "duration": 1, "zone": "Europe/Berlin"}`, string(text))
+	require.Error(t, json.Unmarshal(text, new(fleet.Window)))
+
+	text, err = json.Marshal(fleet.Window{Cron: "@daily"})
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, new(fleet.Window)))
+}
+
 func TestHoldsAndProblemsInWords(t *testing.T) {
 	lifetime := fleet.Reason{Code: fleet.ReasonLifetimeOver, Duration: 90 * time.Minute}
 	assert.Equal(t, "Delete Claim/a: its lifetime of 1h30m is over", fleet.Hold{Object: claimA, Wanted: fleet.Delete, Reason: lifetime}.String())

@@ -28,8 +28,8 @@ func ExamplePlan() {
 
 func ExampleRunningTarget() {
 	const waitingClaims = 3
-	fmt.Println(pool.RunningTarget(&fleet.Pool{RunningCount: 2}, waitingClaims))
-	fmt.Println(pool.RunningTarget(&fleet.Pool{RunningCount: 2, Handover: fleet.WhenInstalled}, waitingClaims))
+	fmt.Println(pool.RunningTarget(fleet.Pool{RunningCount: 2}, waitingClaims))
+	fmt.Println(pool.RunningTarget(fleet.Pool{RunningCount: 2, Handover: fleet.WhenInstalled}, waitingClaims))
 	// Output:
 	// 5
 	// 2

@@ -37,7 +37,7 @@ func (p *planner) reportStranded() {
 		if c.Owner == nil && c.Class == stock.Released && c.Pool.Name != "" && p.ClusterInScope(c.Cluster) {
 			p.Hold(fleet.Hold{
 				Object: c.Ref(), Wanted: fleet.Delete,
-				Reason: fleet.Reason{Code: fleet.ReasonPoolMissing, Subject: c.Pool.String()},
+				Reason: fleet.Reason{Code: fleet.ReasonPoolMissing, Subject: stock.PoolRef(c.Pool).String()},
 			})
 		}
 	}

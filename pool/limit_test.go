@@ -31,6 +31,7 @@ func TestOnePlanCreatesAtMostTheLimit(t *testing.T) {
 	assert.Equal(t, "Create 3 in Pool/b: one plan creates at most 100000 clusters; plan again", plan.Holds[0].String())
 }
 
-func TestARunningCountThatMeansAllDoesNotWrap(t *testing.T) {
-	assert.Equal(t, math.MaxInt, pool.RunningTarget(&fleet.Pool{RunningCount: math.MaxInt}, 2))
+func TestRunningTargetAtItsExtremes(t *testing.T) {
+	assert.Equal(t, math.MaxInt, pool.RunningTarget(fleet.Pool{RunningCount: math.MaxInt}, 2))
+	assert.Equal(t, 1, pool.RunningTarget(fleet.Pool{RunningCount: -5}, 1))
 }

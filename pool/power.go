@@ -11,9 +11,9 @@ import (
 // RunningTarget returns how many clusters of a pool's stock should run while a
 // number of claims wait: RunningCount, plus one for each claim unless the pool
 // hands over sleeping clusters. Schedules and a demand goal are left out, as they
-// need a snapshot.
-func RunningTarget(p *fleet.Pool, waitingClaims int) int {
-	return runningTarget(p, p.RunningCount, waitingClaims)
+// need a snapshot. A negative number counts as 0.
+func RunningTarget(p fleet.Pool, waitingClaims int) int {
+	return runningTarget(&p, max(p.RunningCount, 0), max(waitingClaims, 0))
 }
 
 func runningTarget(p *fleet.Pool, runningCount, waiting int) int {

@@ -10,7 +10,7 @@ import (
 
 // quota is one shared limit while its pools are planned. All sums are weights.
 type quota struct {
-	key     fleet.Key
+	ref     fleet.Ref
 	keepers []*keeper
 	limit   int64
 	// used has every cluster. Of those, leaving has the released and deleting, and
@@ -44,14 +44,15 @@ func (p *planner) openQuotas() {
 		if p.quotas[pool.Quota] != nil {
 			continue
 		}
-		q := &quota{key: pool.Quota, broken: fleet.Ref{Kind: fleet.KindQuota, Key: pool.Quota}}
+		ref := fleet.Ref{Kind: fleet.KindQuota, Key: pool.Quota}
+		q := &quota{ref: ref, broken: ref}
 		if found && quotaFaults(&known, p.Quotas, j) == nil {
 			q.limit, q.broken = int64(p.Quotas[j].Limit), fleet.Ref{}
 		}
 		if p.quotas == nil {
 			p.quotas = make(map[fleet.Key]*quota)
 		}
-		p.quotas[q.key] = q
+		p.quotas[pool.Quota] = q
 	}
 }
 
@@ -94,5 +95,5 @@ func (q *quota) hold() fleet.Hold {
 	if !q.broken.IsZero() {
 		return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: q.broken.String()}}
 	}
-	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonQuota, Subject: q.key.String(), Have: int(q.used), Want: int(q.limit)}}
+	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonQuota, Subject: q.ref.String(), Have: int(q.used), Want: int(q.limit)}}
 }

@@ -10,7 +10,7 @@ func (q *quota) makeWayFor(owed []int64, keep int, code fleet.ReasonCode) {
 	if q.uncertain || needed == 0 {
 		return
 	}
-	why := fleet.Reason{Code: code, Subject: q.key.String()}
+	why := fleet.Reason{Code: code, Subject: q.ref.String()}
 	takeTurns(q.keepers, func(k *keeper) int64 { return -int64(k.spare()) * k.weight() }, func(k *keeper) turn {
 		if q.free()+q.leaving >= needed {
 			return allDone

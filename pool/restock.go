@@ -76,7 +76,7 @@ func (k *keeper) drain() bool {
 	if c == nil {
 		c = k.next(stock.Broken)
 	}
-	return c != nil && k.remove(c, fleet.Reason{Code: fleet.ReasonPoolDeleting, Subject: k.pool.Key().String()})
+	return c != nil && k.remove(c, fleet.Reason{Code: fleet.ReasonPoolDeleting, Subject: k.pool.Ref().String()})
 }
 
 // remove decides to delete a cluster, and reports whether there was one.

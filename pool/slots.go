@@ -23,6 +23,8 @@ type shelf struct {
 	// line has them best first, among some that other pools have taken since.
 	line []*fleet.Slot
 	free int
+	// missing counts the entries of the inventory that name no slot.
+	missing int
 }
 
 // indexSlots reports the invalid slots, which are never free.
@@ -51,24 +53,25 @@ func (k *keeper) openShelf() *shelf {
 	if k.slots.taken == nil {
 		k.findTakenSlots()
 	}
-	line := k.usableSlots()
-	k.shelf = &shelf{line: line, free: len(line)}
+	line, missing := k.usableSlots()
+	k.shelf = &shelf{line: line, free: len(line), missing: missing}
 	for _, slot := range line {
 		k.slots.shelves[slot] = append(k.slots.shelves[slot], k.shelf)
 	}
 	return k.shelf
 }
 
-func (k *keeper) usableSlots() []*fleet.Slot {
-	var usable []*fleet.Slot
+func (k *keeper) usableSlots() (usable []*fleet.Slot, missing int) {
 	for _, name := range k.pool.Inventory {
 		i, found := k.slots.roster.Find(fleet.Key{Namespace: k.pool.Namespace, Name: name})
-		if found && k.slots.roster.Faults(i) == nil && !k.Slots[i].Deleting() && !k.slots.taken[k.Slots[i].Key()] {
+		if !found {
+			missing++
+		} else if k.slots.roster.Faults(i) == nil && !k.Slots[i].Deleting() && !k.slots.taken[k.Slots[i].Key()] {
 			usable = append(usable, &k.Slots[i])
 		}
 	}
 	slices.SortFunc(usable, byPromise)
-	return slices.Compact(usable)
+	return slices.Compact(usable), missing
 }
 
 // byPromise puts slots that worked first and those that failed last, each the longest rested first.
@@ -95,7 +98,8 @@ func (k *keeper) slotLimit() limit {
 	if len(k.pool.Inventory) == 0 {
 		return limit{left: math.MaxInt}
 	}
-	return limitOf(k.openShelf().free, fleet.ReasonNoFreeSlot, 0, len(k.pool.Inventory))
+	own := k.openShelf()
+	return limitOf(own.free, fleet.ReasonNoFreeSlot, own.missing, len(k.pool.Inventory))
 }
 
 // takeSlot returns the best free slot, or none for a pool without an inventory.

@@ -15,6 +15,6 @@ func Example() {
 	//       Ask again at 14:00
 	// 14:00 The claim's four hours are over.
 	//       Delete Claim/job: its lifetime of 4h is over
-	//       Release Cluster/ci-9e21ea3c-00000001: claim job has ended
+	//       Release Cluster/ci-9e21ea3c-00000001: Claim/job has ended
 	//       Delete Cluster/ci-9e21ea3c-00000001: it was released
 }

@@ -198,7 +198,7 @@ func TestGoalsAndWants(t *testing.T) {
 		{"sets 2 of its clusters to run and should set 1", fleettest.RunningCount, downWoken, asleep},
 		{"runs 0 for 1 waiting", fleettest.AwaitedRunning, all(waiter, asleep, created("new", "")), downWoken},
 		{"1 short of clusters", fleettest.RoomUsed, size(3), created("new", "")},
-		{"reports {Size:2 Standby:1 Ready:1}", fleettest.TrueCounts, deleted(down), pool(func(p *fleet.Pool) { p.Counts = fleet.Counts{Size: 1, Ready: 1} })},
+		{"reports 2 in stock, 1 on standby and 1 ready", fleettest.TrueCounts, deleted(down), pool(func(p *fleet.Pool) { p.Counts = fleet.Counts{Size: 1, Ready: 1} })},
 		{"waits, though Cluster/up is ready", fleettest.ClaimsSettled, waiter, all(given("up"), bound(up, "waiter"))},
 		{"is not released", fleettest.ClaimsSettled, claimDeleted, usedReleased},
 		{"due as Expired", fleettest.NodesRetired, nodeExpired, nodeDeleted},

@@ -187,7 +187,8 @@ func TrueCounts(_, after fleet.Snapshot) error {
 		ready := countOf(stock, func(c *fleet.Cluster) bool { return readyToHandOver(after, p, c) })
 		installed := countOf(stock, func(c *fleet.Cluster) bool { return usable(after, p, c) })
 		if want := (fleet.Counts{Size: len(stock), Standby: installed - ready, Ready: ready}); p.Counts != want {
-			return fmt.Errorf("%s reports %+v and has %+v", p.Ref(), p.Counts, want)
+			return fmt.Errorf("%s reports %d in stock, %d on standby and %d ready, and has %d, %d and %d",
+				p.Ref(), p.Counts.Size, p.Counts.Standby, p.Counts.Ready, want.Size, want.Standby, want.Ready)
 		}
 	}
 	return nil

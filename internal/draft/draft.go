@@ -4,6 +4,7 @@ package draft
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -46,6 +47,11 @@ func (d *Draft) readScope() {
 	d.scope = make(map[fleet.Ref]bool, len(d.Scope))
 	for _, owner := range d.Scope {
 		d.scope[owner] = true
+		if !slices.Contains([]fleet.Kind{fleet.KindPool, fleet.KindNodePool, fleet.KindPlacement, fleet.KindCluster}, owner.Kind) {
+			d.Report(fleet.Ref{}, fleet.Fault{
+				Field: "scope", Cause: fmt.Sprintf("%q is no owner", owner), Remedy: "name a pool, node pool, placement or cluster",
+			})
+		}
 	}
 }
 

@@ -57,7 +57,7 @@ func claimsAsMereNumbers(s *fleet.Snapshot) {
 	waits := func(c fleet.Claim) bool { return c.Cluster.IsZero() && !c.Deleting() }
 	edit(s.Pools, func(p *fleet.Pool) {
 		waiting := count(s.Claims, func(c fleet.Claim) bool { return waits(c) && c.Pool == p.Key() })
-		p.Size, p.RunningCount = p.Size+waiting, pool.RunningTarget(p, waiting)
+		p.Size, p.RunningCount = p.Size+waiting, pool.RunningTarget(*p, waiting)
 	})
 	s.Claims = slices.DeleteFunc(s.Claims, waits)
 }
