@@ -115,7 +115,7 @@ func (g *group) cause() cause {
 // shows that its cause is gone. That cannot be said of a failure of unknown time.
 func (g *group) superseded(m member) bool {
 	failedAt := or(m.failure.At, m.downAt)
-	return !failedAt.IsZero() && g.newestReady.After(failedAt)
+	return !failedAt.IsZero() && g.follows(g.newestReady, failedAt)
 }
 
 // threshold is how long the group may be short for a cause before it is stalled.

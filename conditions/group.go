@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // kind is all that differs between a node pool and a pool once the members are counted.
@@ -44,6 +45,11 @@ type group struct {
 	// lastProgress is when the last member became ready, and newestReady when the
 	// newest ready one was created. Each is zero when there is none.
 	lastProgress, newestReady time.Time
+	// pastProgress and nextProgress are the nearest to now of the times at which
+	// members became ready: up to now, and in the future.
+	pastProgress, nextProgress time.Time
+	// recheck is when a time that counts as now stops doing so, if that changes a condition.
+	recheck time.Time
 	// claimedProgress is when the last of a pool's claimed clusters became ready,
 	// and handedOver says that one went to its claim at this instant.
 	claimedProgress time.Time
@@ -77,7 +83,13 @@ func (g *group) previous(t fleet.ConditionType) fleet.Condition {
 
 // noteSuccess records that something built at created came up at readyAt, or at created if that is unknown.
 func (g *group) noteSuccess(created, readyAt time.Time) {
-	g.lastProgress = latestKnown(g.lastProgress, or(readyAt, created))
+	readyAt = or(readyAt, created)
+	if readyAt.After(g.now) {
+		g.nextProgress = window.Earlier(g.nextProgress, readyAt)
+	} else {
+		g.pastProgress = latestKnown(g.pastProgress, readyAt)
+	}
+	g.lastProgress = latestKnown(g.lastProgress, readyAt)
 	g.newestReady = latestKnown(g.newestReady, created)
 }
 

@@ -53,6 +53,7 @@ func (g *group) describe(d *draft.Draft) update {
 		u.set(g.shortfall(since))
 		u.set(verdict)
 		d.Wake(stallsAt)
+		d.Wake(g.recheck)
 	default:
 		u.set(enoughReady())
 		u.set(g.moving())

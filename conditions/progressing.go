@@ -55,7 +55,7 @@ func (g *group) whileShort(c cause, shortSince time.Time) (verdict fleet.Conditi
 // stillStalled reports whether no member has become ready since a stall began.
 func (g *group) stillStalled() bool {
 	previous := g.previous(fleet.ConditionProgressing)
-	return isStall(previous) && !g.lastProgress.After(previous.LastTransitionTime)
+	return isStall(previous) && !g.follows(g.lastProgress, previous.LastTransitionTime)
 }
 
 // lastKnown keeps the cause of a stall in sight while the failed members are being replaced.

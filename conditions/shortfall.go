@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // recreatedWithin is how young all the members that are down must be to suggest that they keep being recreated.
@@ -20,7 +21,9 @@ func (g *group) shortfall(since time.Time) fleet.Condition {
 	// A claimed cluster will go, and its proof of progress with it. The instant of
 	// the handover is not enough: that write can fail, or this planner run apart.
 	if g.handedOver || g.claimedProgress.After(since) {
-		since = latestKnown(since, g.lastProgress)
+		// Progress in the future is stored once it has come, or every plan would write.
+		since = latestKnown(since, g.pastProgress)
+		g.recheck = window.Earlier(g.recheck, g.nextProgress)
 	}
 	return fleet.Condition{
 		Type: fleet.ConditionEnoughReady, Status: fleet.False, Reason: "Shortfall", LastTransitionTime: since,
@@ -32,7 +35,7 @@ func (g *group) shortfall(since time.Time) fleet.Condition {
 func (g *group) shortSince(c cause) time.Time {
 	remembered := g.previous(fleet.ConditionEnoughReady)
 	if remembered.Status == fleet.False && !remembered.LastTransitionTime.IsZero() {
-		return remembered.LastTransitionTime
+		return g.upToNow(remembered.LastTransitionTime)
 	}
 	since := g.decisiveLoss()
 	if remembered.Status == "" && c.kind != unexplained {
@@ -80,6 +83,16 @@ func (g *group) upToNow(t time.Time) time.Time {
 		return g.now
 	}
 	return t
+}
+
+// follows reports whether a is later than b, where the future counts as now. If
+// only that makes them equal, the answer changes as soon as b has passed.
+func (g *group) follows(a, b time.Time) bool {
+	if a.After(b) && !b.Before(g.now) {
+		g.recheck = window.Earlier(g.recheck, b.Add(time.Nanosecond))
+		return false
+	}
+	return a.After(b)
 }
 
 // latestKnown returns the later of two instants, of which zero is unknown.
