@@ -30,6 +30,8 @@ const (
 type decoder struct {
 	// own is set for a snapshot file, whose fields are all known and whose ranges the planners check.
 	own bool
+	// wary makes a fault of a near miss of a field below a peer's spec.
+	wary bool
 	// now is what a snapshot file's relative times count from. Zero forbids them.
 	now time.Time
 
@@ -138,11 +140,15 @@ func (d *decoder) repeated(key gjson.Result) {
 	d.refuse(key, "occurs twice; keep one")
 }
 
-// unknown passes over a peer's field, unless only its case keeps it from being read.
+// unknown passes over a peer's field, unless only a slip keeps it from being read.
 func (d *decoder) unknown(key gjson.Result, fields []field) {
 	for _, f := range fields {
 		if !d.own && strings.EqualFold(key.Str, f.name) {
 			d.fail("is spelt in the wrong case", "use "+f.name)
+		} else if d.wary && d.path[0] == "spec" {
+			if _, near := slips(key.Str, f.name); near {
+				d.fail("is not a known field", "did you mean "+f.name+"?")
+			}
 		}
 	}
 	if d.own && !d.stray.Exists() {

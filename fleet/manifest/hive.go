@@ -62,7 +62,7 @@ type hiveClusterPool struct {
 
 func hivePool(o *object) fleet.Pool {
 	var in hiveClusterPool
-	o.decode(&in)
+	o.decodeWarily(&in)
 	pool := fleet.Pool{
 		NamespacePerCluster: true, Counts: in.Status,
 		Version: o.annotations[annotationVersion], Handover: hiveHandover(o), ServeAtOnce: hiveServeAtOnce(o),
@@ -143,7 +143,7 @@ type hiveClusterDeployment struct {
 
 func hiveCluster(o *object) fleet.Cluster {
 	var in hiveClusterDeployment
-	o.decode(&in)
+	o.decodeWarily(&in)
 	c := fleet.Cluster{
 		Version:   o.annotations[hiveGroup+"/cluster-pool-spec-hash"],
 		Released:  hiveFlag(o, "remove-cluster-from-pool", "remove-claimed-cluster-from-pool"),
@@ -213,7 +213,7 @@ func hiveClaim(o *object) fleet.Claim {
 			Lifetime time.Duration `json:"lifetime"`
 		} `json:"spec"`
 	}
-	o.decode(&in)
+	o.decodeWarily(&in)
 	o.require("spec.clusterPoolName", in.Spec.PoolName, "name the ClusterPool to ask")
 	return fleet.Claim{
 		Meta: o.meta, Pool: link(o.meta.Namespace, in.Spec.PoolName), Cluster: link(in.Spec.Cluster, in.Spec.Cluster),

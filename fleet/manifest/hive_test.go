@@ -39,6 +39,30 @@ func TestBadHiveValueNamesItsField(t *testing.T) {
 	}
 }
 
+func TestNearMissOfAHiveFieldIsAFault(t *testing.T) {
+	for spec, want := range map[string]string{
+		"sise: 2":                      "spec.sise: is not a known field; did you mean size?",
+		"szie: 2":                      "did you mean size?",
+		"maxsize: 2":                   "use maxSize",
+		"max_concurent: 2":             "did you mean maxConcurrent?",
+		"claimLifetime: {maximun: 1h}": "did you mean maximum?",
+	} {
+		assert.Contains(t, faults(parse(t, poolWith("size: 2", spec)).Snapshot.Pools[0].Meta), want)
+	}
+	const object = "{apiVersion: hive.openshift.io/v1, kind: Cluster%s, metadata: {name: a}, spec: {%s}}"
+	read := func(kind, spec string) fleet.Snapshot { return parse(t, fmt.Sprintf(object, kind, spec)).Snapshot }
+	assert.Contains(t, faults(read("Claim", "clusterPoolName: a, lifetim: 1h").Claims[0].Meta), "did you mean lifetime?")
+	assert.Contains(t, faults(read("Deployment", "clusterPoolRef: {poolName: a, claimNam: b}").Clusters[0].Meta), "did you mean claimName?")
+
+	const unread = `pullSecretRef, baseDomain, imageSetRef, labels, annotations, installConfigSecretTemplateRef, hibernateAfter,
+  installAttemptsLimit, skipMachinePools, installerEnv, customizationRef, subjects, clusterName, clusterMetadata, clusterInstallRef,
+  provisioning, ingress, manageDNS, preserveOnDelete, controlPlaneConfig, certificateBundles, inventory: [{kind: a, name: b}],
+  platform: {baremetal, agentBareMetal, ovirt, nutanix, none}`
+	assert.Empty(t, read("Pool", unread).Pools[0].Invalid)
+	assert.Empty(t, read("Deployment", unread).Clusters[0].Invalid)
+	assert.Empty(t, read("Claim", "clusterPoolName: a, "+unread).Claims[0].Invalid)
+}
+
 func TestUnreadableClaimLifetimeIsNotNone(t *testing.T) {
 	for lifetime, want := range map[string][2]time.Duration{
 		"{default: soon, maximum: 1h}": {-1, time.Hour},

@@ -66,8 +66,13 @@ func readObject(src *source, value gjson.Result, m match, out *Result) *object {
 
 // decode fills the struct that target points to from the whole object, by its json
 // tags and as [decoder] describes. Each bad value becomes a fault of the object.
-func (o *object) decode(target any) {
-	var d decoder
+func (o *object) decode(target any) { o.decodeWith(decoder{}, target) }
+
+// decodeWarily also takes a near miss of a field of the spec for a fault. It suits
+// a kind that has no real field within two letters of one that is read.
+func (o *object) decodeWarily(target any) { o.decodeWith(decoder{wary: true}, target) }
+
+func (o *object) decodeWith(d decoder, target any) {
 	d.decodeInto(target, o.value)
 	for _, fault := range d.faults {
 		o.fail(fault.Field, fault.Cause, fault.Remedy)
