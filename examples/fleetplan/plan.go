@@ -46,7 +46,7 @@ input cannot be read.`,
 		if *output == formatText {
 			return writePlanText(cmd.OutOrStdout(), plan, input, *all)
 		}
-		data, err := planJSON(plan, input.Skipped)
+		data, err := planJSON(plan, input)
 		if err != nil {
 			return err
 		}
@@ -65,12 +65,16 @@ func planInput(input manifest.Result, now time.Time) fleet.Plan {
 	return plan
 }
 
-// planJSON returns a plan as JSON, with one more field if anything was skipped.
-func planJSON(plan fleet.Plan, skipped map[string]int) ([]byte, error) {
+// planJSON returns a plan as JSON, followed by what there is to say of the input.
+func planJSON(plan fleet.Plan, input manifest.Result) ([]byte, error) {
 	data, err := plan.MarshalJSON()
-	if err != nil || skipped == nil {
+	notes := append(idleBudgets(&input.Snapshot), idleScope(&input.Snapshot)...)
+	if err != nil || len(input.Skipped)+len(notes) == 0 {
 		return data, err
 	}
-	counts, err := json.Marshal(skipped)
-	return fmt.Appendf(bytes.TrimSuffix(data, []byte("}")), `,"skipped":%s}`, counts), err
+	more, err := json.Marshal(struct {
+		Skipped map[string]int `json:"skipped,omitempty"`
+		Notes   []string       `json:"notes,omitempty"`
+	}{input.Skipped, notes})
+	return fmt.Appendf(bytes.TrimSuffix(data, []byte("}")), ",%s", bytes.TrimPrefix(more, []byte("{"))), err
 }

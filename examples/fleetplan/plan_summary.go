@@ -31,16 +31,44 @@ func describeInput(input manifest.Result) []string {
 	if len(s.Pools) > 0 && len(s.Clusters) == 0 {
 		lines = append(lines, "The input has no cluster, so every pool is planned as empty.")
 	}
-	if idle := idleBudgets(s); len(idle) > 0 {
-		lines = append(lines, join(" ",
-			fmt.Sprintf("Budget %s guards nothing: the input has no %s.", idle[0].Key(), label(idle[0].Guards[0], fleet.Ref{})),
-			andMore(len(idle)-1)))
+	for _, notes := range [][]string{idleBudgets(s), idleScope(s)} {
+		if len(notes) > 0 {
+			lines = append(lines, join(" ", notes[0], andMore(len(notes)-1)))
+		}
 	}
 	return lines
 }
 
-// idleBudgets finds those whose owners are all missing, as after a slip in a name or namespace.
-func idleBudgets(s *fleet.Snapshot) (idle []*fleet.Budget) {
+// idleBudgets notes those whose owners are all missing, as after a slip in a name or namespace.
+func idleBudgets(s *fleet.Snapshot) (notes []string) {
+	present := owners(s)
+	for i := range s.Budgets {
+		if b := &s.Budgets[i]; len(b.Guards) > 0 && !slices.ContainsFunc(b.Guards, func(owner fleet.Ref) bool { return present[owner] }) {
+			notes = append(notes, fmt.Sprintf("Budget %s guards nothing: the input has no %s.", b.Key(), label(b.Guards[0], fleet.Ref{})))
+		}
+	}
+	return notes
+}
+
+// idleScope notes the entries of the scope that match no owner.
+func idleScope(s *fleet.Snapshot) (notes []string) {
+	if len(s.Scope) == 0 {
+		return nil
+	}
+	present := owners(s)
+	for i := range s.Clusters {
+		present[s.Clusters[i].Ref()] = true
+	}
+	for _, entry := range s.Scope {
+		if !present[entry] {
+			notes = append(notes, fmt.Sprintf("The scope's entry %s matches no owner in the input.", entry))
+		}
+	}
+	return notes
+}
+
+// owners returns all that a budget can guard.
+func owners(s *fleet.Snapshot) map[fleet.Ref]bool {
 	present := map[fleet.Ref]bool{}
 	for i := range s.Pools {
 		present[s.Pools[i].Ref()] = true
@@ -51,12 +79,7 @@ func idleBudgets(s *fleet.Snapshot) (idle []*fleet.Budget) {
 	for i := range s.Placements {
 		present[s.Placements[i].Ref()] = true
 	}
-	for i := range s.Budgets {
-		if b := &s.Budgets[i]; len(b.Guards) > 0 && !slices.ContainsFunc(b.Guards, func(owner fleet.Ref) bool { return present[owner] }) {
-			idle = append(idle, b)
-		}
-	}
-	return idle
+	return present
 }
 
 // describeSkipped returns text such as "Skipped 2 Secret, 1 Deployment.apps.", the commonest first.

@@ -90,3 +90,16 @@ func TestEveryInvalidObjectIsReportedEvenAlone(t *testing.T) {
 		assert.Contains(t, outputOf(t, "formatVersion: 1\n"+section, "plan", "-"), `a: created: "soon" is not a time`, section)
 	}
 }
+
+func TestWhatMatchesNothingIsNotedInEveryForm(t *testing.T) {
+	const file = `{formatVersion: 1, pools: [{name: a}], clusters: [{name: c}], scope: [Pool/a, Cluster/c, Pool/x],
+  budgets: [{name: b, guards: [Pool/y], maxUnavailable: 1}]}`
+	for _, form := range []string{"text", "json", "yaml"} {
+		output := outputOf(t, file, "plan", "-o", form, "-")
+		assert.Contains(t, output, "Budget b guards nothing")
+		assert.Contains(t, output, "entry Pool/x matches no owner")
+	}
+	plan := gjson.Parse(outputOf(t, file, "plan", "-o", "json", "-"))
+	assert.Len(t, plan.Get("notes").Array(), 2)
+	assert.Empty(t, plan.Get("problems").Array())
+}

@@ -181,6 +181,8 @@ func (d *decoder) scalar(target reflect.Value, value gjson.Result) bool {
 		*t = d.status(value)
 	case *fleet.Power:
 		*t = d.power(value)
+	case *fleet.Disruption:
+		*t = d.disruption(value)
 	case *bool:
 		*t = d.boolean(value)
 	case encoding.TextUnmarshaler:

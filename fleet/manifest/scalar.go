@@ -95,6 +95,19 @@ func (d *decoder) power(value gjson.Result) fleet.Power {
 	return power
 }
 
+// disruption takes any word, as callers have reasons of their own, but not a near
+// miss of a known one, which would switch a budget off. The planners check the case.
+func (d *decoder) disruption(value gjson.Result) fleet.Disruption {
+	reason := d.text(value)
+	for _, known := range [...]fleet.Disruption{fleet.DisruptionExpired, fleet.DisruptionEmpty, fleet.DisruptionStale, fleet.DisruptionEvicted} {
+		if edits, near := slips(reason, string(known)); near && edits > 0 {
+			d.fail(describe(value)+" is not a known reason", "did you mean "+string(known)+"?")
+			return known
+		}
+	}
+	return fleet.Disruption(reason)
+}
+
 func (d *decoder) number(value gjson.Result) float64 {
 	if value.Type != gjson.Number || math.IsInf(value.Num, 0) {
 		d.fail(describe(value)+" is not a number", "write it in digits, without quotes")
