@@ -1,7 +1,8 @@
 // Command fleetplan shows what the planners would do with a fleet that is given
 // as Kubernetes manifests or as a snapshot file. It changes nothing.
 //
-//	kubectl get clusterpools,clusterdeployments,clusterclaims -A -o yaml | fleetplan plan -
+//	kubectl get clusterpools,clusterdeployments,clusterclaims.hive.openshift.io,clusterdeploymentcustomizations \
+//	  -A -o json | fleetplan plan -
 package main
 
 import (

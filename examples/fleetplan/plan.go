@@ -27,7 +27,8 @@ looks empty.
 The exit status is 0 when there is a plan, even one with problems, and 2 when the
 input cannot be read.`,
 		Example: `  fleetplan plan pools/
-  kubectl get clusterpools,clusterdeployments,clusterclaims -A -o yaml | fleetplan plan -
+  kubectl get clusterpools,clusterdeployments,clusterclaims.hive.openshift.io,clusterdeploymentcustomizations \
+    -A -o json | fleetplan plan -
   fleetplan plan --now 2030-01-07T12:00:00Z -o json fleet.yaml`,
 		Args: needsInput,
 	}
