@@ -21,12 +21,8 @@ import (
 	"github.com/fleetplan/fleetplan/pool"
 )
 
-const (
-	// leadIn is how long before the start the pools begin to build their stock.
-	leadIn = 24 * time.Hour
-	// quotaFailsAfter is short, as an installer asks for its machines early.
-	quotaFailsAfter = 10 * time.Minute
-)
+// quotaFailsAfter is short, as an installer asks for its machines early.
+const quotaFailsAfter = 10 * time.Minute
 
 // experiment is what simulate and tune run.
 type experiment struct {
@@ -47,7 +43,7 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 	}
 	e := &experiment{config: sim.Config{
 		// The other planners change nothing that is measured, and would take a third of the time.
-		Planner: fleet.Chain(claim.Plan, pool.Plan), Seed: f.seed, WarmUp: leadIn + f.warmUp.value,
+		Planner: fleet.Chain(claim.Plan, pool.Plan), Seed: f.seed,
 		Install: f.install.value, Resume: f.resume.value, Deprovision: f.deprovision.value,
 		Hold: f.hold.value, Patience: f.patience.value, InstallFailures: f.failures.value,
 	}}
@@ -60,7 +56,9 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 	if length := e.config.End.Sub(e.start); f.warmUp.value > 0 && f.warmUp.value >= length {
 		return nil, fmt.Errorf("--warm-up %s leaves nothing to measure: the claims span %.1f hours", f.warmUp, length.Hours())
 	}
-	e.snapshot.Now = e.start.Add(-leadIn)
+	if err := e.buildStockFirst(f); err != nil {
+		return nil, err
+	}
 	if f.outage.text != "" {
 		e.config.Outages = []sim.Outage{{
 			From: e.start.Add(f.outage.value[0]), Until: e.start.Add(f.outage.value[1]),

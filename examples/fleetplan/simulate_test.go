@@ -24,6 +24,7 @@ const (
 type simulated struct {
 	Claims, GaveUp, FailedInstalls              int
 	ServedAtOnce, MeanWaitSeconds, ClaimedHours float64
+	InstallingHours                             float64
 	From                                        string
 	Pools                                       map[string]simulated
 }
@@ -62,6 +63,19 @@ func TestSimulateObeysItsFlags(t *testing.T) {
 	assert.Equal(t, "2024-03-01T08:00:00Z", with("--time-zone Europe/Berlin").From)
 	assert.Equal(t, 3, with("--outage 1h..90m").Pools["builds/gpu"].FailedInstalls)
 	assert.Zero(t, with("--install-failures 100% --patience 1h").ServedAtOnce)
+}
+
+func TestTheStockIsBuiltByTheFirstClaim(t *testing.T) {
+	pools := filepath.Join(t.TempDir(), "pools.yaml")
+	require.NoError(t, os.WriteFile(pools, []byte("formatVersion: 1\npools: [{name: a, size: 8, runningCount: 8, maxSize: 9, maxConcurrent: 1}]"), 0o600))
+	burst := "time\n" + strings.Repeat("2024-03-01 09:00\n", 7) + "2024-03-01 10:00"
+	for _, install := range []string{"5h", "30h", "20h..50h", "exp:30h"} {
+		args := " " + pools + " --claims - --install " + install
+		got := answerOf[simulated](t, burst, "simulate"+args)
+		assert.InDelta(t, 1, got.ServedAtOnce, 0, install)
+		assert.InDelta(t, 1, got.InstallingHours, 0, "maxConcurrent holds from the start")
+	}
+	assert.Equal(t, 8, answerOf[tuned](t, burst, "tune "+pools+" --claims - --install 5h").Best.Size)
 }
 
 func TestRandomClaimsGoToEachPoolOrTheChosenOne(t *testing.T) {
@@ -140,6 +154,7 @@ func TestExperimentsThatAreRefused(t *testing.T) {
 		{rate + "1 --days 1e9", "", "limit of 20 years"},
 		{rate + "NaN --days 1", "", "not a rate"},
 		{rate + "1e9 --days 1", "", "limit of 2000000 claims"},
+		{rate + "1 --days 1 --install exp:170000h", "", "limit of 20 years"},
 		{replay + "--hold 30", "", `"30" is not a time such as 30m`},
 		{replay + "--install-failures 5", "", "not a percentage"},
 		{replay + "--warm-up 28d", "", "such as 90s, 10m or 672h"},
