@@ -18,6 +18,8 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/manifest"
 	"github.com/fleetplan/fleetplan/fleet/sim"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/stock"
 	"github.com/fleetplan/fleetplan/pool"
 )
 
@@ -53,8 +55,11 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 	if err := e.takeClaims(cmd, f); err != nil {
 		return nil, err
 	}
-	if length := e.config.End.Sub(e.start); f.warmUp.value > 0 && f.warmUp.value >= length {
+	switch length := e.config.End.Sub(e.start); {
+	case f.warmUp.value > 0 && f.warmUp.value >= length:
 		return nil, fmt.Errorf("--warm-up %s leaves nothing to measure: the claims span %.1f hours", f.warmUp, length.Hours())
+	case f.outage.value[0] > length:
+		return nil, fmt.Errorf("--outage %s starts after the end: the claims span %.1f hours", f.outage, length.Hours())
 	}
 	if err := e.buildStockFirst(f); err != nil {
 		return nil, err
@@ -96,10 +101,12 @@ func (e *experiment) takePools(input manifest.Result) error {
 	return nil
 }
 
-// checkPools refuses an invalid pool that has claims, as it would serve none of them.
+// checkPools refuses a pool that has claims and is set aside, as it would serve none
+// of them. Other problems are noted.
 func (e *experiment) checkPools() error {
+	e.noteProblems(fleetplan.Plan(e.snapshot).Problems)
 	var faults []error
-	for _, p := range fleetplan.Plan(e.snapshot).Problems {
+	for _, p := range draft.Run(e.snapshot, func(d *draft.Draft) { stock.Take(d, stock.UntilDeleted) }).Problems {
 		if p.Object.Kind == fleet.KindPool && slices.ContainsFunc(e.config.Arrivals, func(a sim.Arrival) bool { return a.Pool == p.Object.Key }) {
 			faults = append(faults, errors.New(p.String()))
 		}
@@ -155,7 +162,9 @@ func (e *experiment) assume(flag, value string) {
 }
 
 func (e *experiment) note(format string, args ...any) {
-	e.basis.Notes = append(e.basis.Notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(e.basis.Notes, note) {
+		e.basis.Notes = append(e.basis.Notes, note)
+	}
 }
 
 func (e *experiment) noteProblems(problems []fleet.Problem) {

@@ -112,12 +112,19 @@ func TestClaimsThatAreNeverServedAreExplained(t *testing.T) {
 	assert.Regexp(t, `(?s)more than 1000 claims are waiting.*--patience`, got.stderr)
 }
 
+func TestAFaultThatLeavesThePoolPlannedIsANote(t *testing.T) {
+	const odd = "formatVersion: 1\npools: [{name: a, size: 1, maxSize: 1, progress: {stalledAt: 140}}]"
+	for _, command := range []string{"simulate", "tune"} {
+		assert.Equal(t, 1, strings.Count(outputOf(t, odd, command, "-", "--claims-per-hour=1", "--days=0.2"), "so 40 applies"), command)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "<img src=x>\x1b[2J"
 	pools := filepath.Join(t.TempDir(), "pools.yaml")
 	require.NoError(t, os.WriteFile(pools, []byte("formatVersion: 1\npools: [{name: \"<img src=x>\\e[2J\", size: 1, maxSize: 1}]"), 0o600))
 	for command, charts := range map[string]int{"simulate": 3, "tune": 4} {
-		text, page := reportOf(t, "time,"+name+"\n2024-03-01 09:00\n", command, pools, "--claims", "-")
+		text, page := reportOf(t, "time,"+name+"\n2024-03-01 09:00\n2024-03-01 12:00\n", command, pools, "--claims", "-")
 		assert.NotContains(t, text, "\x1b")
 		assert.NotContains(t, page, "<img")
 		assert.Contains(t, page, "&lt;img src=x&gt;")
@@ -165,6 +172,8 @@ func TestExperimentsThatAreRefused(t *testing.T) {
 		{replay + "--warm-up 10h", fourClaims, "leaves nothing to measure"},
 		{replay, "time\n2024-03-01 09:00", "standard input: row 2: no pool is named"},
 		{replay, "time,pool\n01/02/2024 09:00,ci", "standard input: row 2: time"},
+		{replay + "--outage 11h..12h", fourClaims, "starts after the end"},
+		{tuneCI, "time\n2024-03-01 09:00\n2024-03-01 09:00", "span no time"},
 		{"tune " + onExactTimes, fourClaims, "choose one with --pool"},
 		{"tune --example --serve-at-once 90% --p90-wait 1m", "", "one goal"},
 		{"tune --example --serve-at-once 0%", "", "above 0%"},

@@ -52,6 +52,9 @@ demand, or else the limit that makes the goal impossible.
 		if err != nil {
 			return err
 		}
+		if !e.config.End.After(e.start) {
+			return errors.New("the claims span no time, so every setting would cost nothing; give a longer history")
+		}
 		if search.Pool, err = e.findPool(flags.pool); err != nil {
 			return err
 		}

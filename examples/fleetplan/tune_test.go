@@ -42,7 +42,7 @@ func TestTuneToAWaitAtAPrice(t *testing.T) {
 }
 
 func TestTuneSaysWhichLimitIsInTheWay(t *testing.T) {
-	burst := "time\n" + strings.Repeat("2024-03-01 09:00\n", 5)
+	burst := "time\n" + strings.Repeat("2024-03-01 09:00\n", 5) + "2024-03-01 19:00"
 	found := answerOf[tuned](t, burst, tuneCI)
 	assert.False(t, found.Possible)
 	assert.Equal(t, []string{"maxSize"}, found.Limits)

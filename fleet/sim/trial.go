@@ -74,11 +74,6 @@ func (t *trial) simulate(s setting) (Candidate, error) {
 	if err != nil {
 		return c, err
 	}
-	for _, p := range result.Problems {
-		if p.Object == t.pool.Ref() {
-			return c, fmt.Errorf("cannot tune an invalid pool: %s", p)
-		}
-	}
 	totals := result.Pools[t.search.Pool]
 	if totals.Claims == 0 {
 		return c, fmt.Errorf("no claim asks pool %q after the warm-up", t.search.Pool)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
+	"github.com/fleetplan/fleetplan/internal/stock"
 	"github.com/fleetplan/fleetplan/internal/store"
 )
 
@@ -121,6 +123,12 @@ func (s *Search) check(snapshot *fleet.Snapshot) error {
 		return fmt.Errorf("the longest wait must be 0 or more, not %s", s.Within)
 	case !price(s.RunningPrice) || !price(s.SleepingPrice) || s.RunningPrice+s.SleepingPrice == 0:
 		return errors.New("the prices must be finite, 0 or more, and not both 0")
+	}
+	// The survey reports only the faults that set an object aside.
+	for _, p := range draft.Run(*snapshot, func(d *draft.Draft) { stock.Take(d, stock.UntilDeleted) }).Problems {
+		if p.Object == poolRef(s.Pool) {
+			return fmt.Errorf("cannot tune an invalid pool: %s", p)
+		}
 	}
 	return nil
 }

@@ -136,6 +136,7 @@ func TestTuneRefuses(t *testing.T) {
 	assert.ErrorContains(t, refusal(fleet.Pool{}, burst(1), sim.Search{Pool: fleet.Key{Name: "other"}}), `no pool "other"`)
 	assert.ErrorContains(t, refusal(fleet.Pool{}, burst(0), goal(1)), "no claim asks")
 	assert.ErrorContains(t, refusal(fleet.Pool{Surge: -1}, burst(1), goal(1)), "invalid pool")
+	assert.NoError(t, refusal(fleet.Pool{Progress: fleet.Progress{Convention: "odd"}}, burst(1), goal(1)), "the pool is still planned")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
