@@ -64,7 +64,7 @@ func (e *experiment) simulate(ctx context.Context) (sim.Result, error) {
 		}
 	}
 	if overloaded {
-		err = fmt.Errorf("%w\nif claims pile up, raise the pool's limits or give --patience", err)
+		err = fmt.Errorf("%w\nif claims pile up, give --patience, raise the pool's limits or, where installs fail, set its backoff", err)
 	}
 	return result, err
 }

@@ -39,10 +39,12 @@ func (s *Simulator) install(c *fleet.Cluster) {
 		outcome := fleet.SlotSucceeded
 		if failure == nil {
 			edit(s, ref, s.finishInstall)
+			delete(s.futile, pool)
 		} else {
 			outcome, failure.At = fleet.SlotFailed, s.clock()
 			edit(s, ref, func(c *fleet.Cluster) { c.InstallStopped, c.Failure = true, failure })
 			s.ledger.countFailure(s.now, pool)
+			s.checkFutility(pool)
 		}
 		edit(s, slot, func(slot *fleet.Slot) { slot.Outcome, slot.UsedAt = outcome, s.clock() })
 	})

@@ -15,6 +15,8 @@ import (
 var (
 	// ErrOverloaded stops a simulation that passes [Config.MaxWaiting], as one does
 	// whose pool cannot keep up with its claims, or has over 10,000 objects at once.
+	// So does a pool in which over 2,000 installs in a row fail while a claim has
+	// waited for more than 48 hours.
 	ErrOverloaded = errors.New("overloaded")
 	// ErrRestless stops a simulation whose planner keeps writing while no time passes.
 	ErrRestless = errors.New("the planner does not settle")

@@ -25,6 +25,8 @@ type world struct {
 	underway map[fleet.Ref]process
 	// claimants has every claim that is not deleted, and waiting those not served yet.
 	claimants, waiting map[fleet.Key]*claimant
+	// futile counts the failed installs of each pool toward maxFutile.
+	futile map[fleet.Key]int
 
 	holds, patiences, installs, failures, resumes, deprovisions, joins, drains *rand.Rand
 }
@@ -48,7 +50,7 @@ const (
 func (s *Simulator) startWorld() {
 	seed := s.config.Seed
 	s.world = world{
-		underway:  make(map[fleet.Ref]process),
+		underway: make(map[fleet.Ref]process), futile: make(map[fleet.Key]int),
 		claimants: make(map[fleet.Key]*claimant), waiting: make(map[fleet.Key]*claimant),
 		holds: stream(seed, "holds"), patiences: stream(seed, "patiences"),
 		installs: stream(seed, "installs"), failures: stream(seed, "failures"),
