@@ -73,6 +73,16 @@ func TestTimes(t *testing.T) {
 	}
 }
 
+func TestATimeAtAChangeOfTheClocksTakesEitherOffset(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	require.NoError(t, err)
+	for _, day := range []string{"2024-03-31", "2024-10-27"} {
+		h, err := readIn(berlin, "time\n"+day+" 02:30")
+		require.NoError(t, err)
+		assert.Contains(t, []string{day + " 00:30:00", day + " 01:30:00"}, h.Arrivals[0].At.Format(time.DateTime))
+	}
+}
+
 func TestOtherColumnsAreNamed(t *testing.T) {
 	got, err := read("Hold (min),time,\n90,2024-03-01 14:05,\n")
 	require.NoError(t, err)
