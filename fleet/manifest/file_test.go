@@ -228,7 +228,7 @@ func TestNearMissOfABudgetsReasonIsAFault(t *testing.T) {
 	with := func(reasons string) fleet.Meta {
 		return parse(t, "{formatVersion: 1, budgets: [{name: b, reasons: ["+reasons+"]}]}").Snapshot.Budgets[0].Meta
 	}
-	for slip, want := range map[string]string{"Expiry": "Expired", "Expird": "Expired", "Emtpy": "Empty", "stal": "Stale", "Evict": "Evicted"} {
+	for slip, want := range map[string]string{"Expiry": "Expired", "Expird": "Expired", "Epmty": "Empty", "stal": "Stale", "Evict": "Evicted"} {
 		assert.Contains(t, faults(with(slip)), fmt.Sprintf("reasons[0]: %q is not a known reason; did you mean %s?", slip, want))
 	}
 	assert.Empty(t, with("Expired, Empty, Stale, Evicted, Drifted, Underutilized").Invalid)
