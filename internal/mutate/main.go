@@ -40,9 +40,10 @@ var planners = []planner{
 	{dir: "budget"}, {dir: "claim"}, {dir: "conditions"}, {dir: "eviction"}, {dir: "expiry"}, {dir: "pool"}, {dir: "sizing"},
 	{"internal/demand", []string{"pool"}},
 	{"internal/draft", []string{"claim", "pool"}},
-	{"internal/ledger", []string{"budget", "eviction", "expiry"}},
+	{"internal/ledger", []string{"budget", "eviction", "expiry", "pool"}},
 	{"internal/lifetime", nil},
 	{"internal/stock", []string{"claim", "pool"}},
+	{"internal/valid", []string{"eviction", "expiry", "conditions"}},
 	{"internal/window", []string{"budget"}},
 }
 
@@ -113,7 +114,7 @@ func test(work, dir string, number int, flags ...string) ([]byte, error) {
 	if _, err := os.Stat(binary); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	const limited = `ulimit -t 15; ulimit -d 1500000; exec "$@"`
+	const limited = `ulimit -t 8; ulimit -d 1000000; exec "$@"`
 	cmd := exec.Command("sh", append([]string{"-c", limited, "sh", binary, "-test.failfast"}, flags...)...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", mutant.Variable, number), "GOMAXPROCS=1", "RAPID_SHRINKTIME=0s")
