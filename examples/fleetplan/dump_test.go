@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -42,23 +44,32 @@ func dump(size int) []byte {
 	return append(bytes.TrimSuffix(out, []byte(",")), `],"kind":"List"}`...)
 }
 
-// BenchmarkPlanDump runs the whole command on 100 MB of JSON, in which most objects get an action.
-// Set FLEETPLAN_DUMP to a path to keep the file, and measure the peak memory of the binary with it.
-func BenchmarkPlanDump(b *testing.B) {
-	path := os.Getenv("FLEETPLAN_DUMP")
-	if path == "" {
-		path = filepath.Join(b.TempDir(), "dump.json")
+// indented returns a dump of about size bytes, laid out as kubectl prints it.
+func indented(b *testing.B, size int) []byte {
+	indent := func(data []byte) []byte {
+		var out bytes.Buffer
+		require.NoError(b, json.Indent(&out, data, "", "    "))
+		return out.Bytes()
 	}
-	data := dump(100e6)
-	require.NoError(b, os.WriteFile(path, data, 0o600))
-	size := int64(len(data))
-	for _, output := range []string{"text", "json", "yaml"} {
-		b.Run(output, func(b *testing.B) {
-			b.SetBytes(size)
-			b.ReportAllocs()
-			for b.Loop() {
-				require.Zero(b, run([]string{"plan", "--now", "2030-01-07T12:00:00Z", "-o", output, path}, nil, io.Discard, os.Stderr))
-			}
-		})
+	sample := dump(size / 100)
+	return indent(dump(size * len(sample) / len(indent(sample))))
+}
+
+// BenchmarkPlanDump runs the whole command on 100 MB of JSON, in which most objects get an action.
+// Set FLEETPLAN_DUMPS to a directory to keep the files, and measure the peak memory of the binary with them.
+func BenchmarkPlanDump(b *testing.B) {
+	dir := cmp.Or(os.Getenv("FLEETPLAN_DUMPS"), b.TempDir())
+	require.NoError(b, os.WriteFile(filepath.Join(dir, "kubectl.json"), indented(b, 100e6), 0o600))
+	require.NoError(b, os.WriteFile(filepath.Join(dir, "compact.json"), dump(100e6), 0o600))
+	for _, input := range []string{"kubectl", "compact"} {
+		for _, output := range []string{"text", "json", "yaml"} {
+			b.Run(input+"/"+output, func(b *testing.B) {
+				args := []string{"plan", "--now", "2030-01-07T12:00:00Z", "-o", output, filepath.Join(dir, input+".json")}
+				b.ReportAllocs()
+				for b.Loop() {
+					require.Zero(b, run(args, nil, io.Discard, os.Stderr))
+				}
+			})
+		}
 	}
 }
