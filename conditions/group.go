@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/roster"
 	"github.com/fleetplan/fleetplan/internal/window"
 )
 
@@ -94,9 +95,7 @@ func (g *group) noteSuccess(created, readyAt time.Time) {
 }
 
 func (g *group) addInvalid(ref fleet.Ref) {
-	if g.invalid == 0 || ref.Compare(g.firstInvalid) < 0 {
-		g.firstInvalid = ref
-	}
+	g.firstInvalid = roster.First(g.firstInvalid, ref)
 	g.invalid++
 	g.down = append(g.down, member{})
 }

@@ -147,14 +147,7 @@ func installing(c *fleet.Cluster) member {
 func (g *poolGroup) closePool(d *draft.Draft, pool *fleet.Pool) {
 	target := stock.Target(pool, d.Now)
 	d.Wake(target.Changes)
-	desired := target.Size
-	if pool.MaxSize != nil {
-		desired = min(desired, *pool.MaxSize-g.claimed)
-	}
-	if len(pool.Inventory) > 0 {
-		desired = min(desired, len(pool.Inventory)-g.claimed)
-	}
-	g.want(max(desired, 0))
+	g.want(max(min(target.Size, stock.Ceiling(pool)-g.claimed), 0))
 	g.controllerError = pool.ControllerError
 	if failure, failing := stock.FailingInstalls(pool); failing {
 		g.remembered = &fleet.Failure{Class: failure.Class}

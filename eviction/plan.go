@@ -126,23 +126,15 @@ func readBindings(d *draft.Draft, dockets map[fleet.Key]*docket) {
 func (k *docket) count(b *fleet.Binding, sound, inFlight bool) {
 	k.tally.Add(ledger.OfBinding(b, sound))
 	if !sound {
-		k.unsound = first(k.unsound, b.Ref())
+		k.unsound = roster.First(k.unsound, b.Ref())
 	}
 	if inFlight {
-		k.unsettled = first(k.unsettled, b.Ref())
+		k.unsettled = roster.First(k.unsettled, b.Ref())
 	}
 	if t := k.targets[b.Cluster]; t != nil {
 		t.count++
 		t.binding, t.unsound = b, !sound
 	}
-}
-
-// first picks one of two references whatever the order of the lists. The earlier may be zero.
-func first(earlier, later fleet.Ref) fleet.Ref {
-	if earlier.IsZero() || later.Compare(earlier) < 0 {
-		return later
-	}
-	return earlier
 }
 
 func (k *docket) openTill(d *draft.Draft, book *ledger.Book) {

@@ -124,7 +124,7 @@ func (k *keeper) notFullHold() fleet.Hold {
 	if k.pool.Surge > 0 {
 		want++
 	}
-	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonPoolNotFull, Have: k.installed(), Want: want}}
+	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonPoolNotFull, Have: k.pool.Installed(), Want: want}}
 }
 
 // explainUnreadable names what the pool would do if its invalid objects did not count.

@@ -118,8 +118,6 @@ func (k *keeper) busy() int {
 	return k.pool.Count(stock.Installing) + k.pool.Count(stock.Deleting) + k.unreadable.busy
 }
 
-func (k *keeper) installed() int { return k.pool.Count(stock.Ready) + k.pool.Count(stock.Standby) }
-
 func below(limit *int, used int) int {
 	if limit == nil {
 		return math.MaxInt

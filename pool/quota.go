@@ -71,8 +71,8 @@ func weightOf(c *fleet.Cluster, pool *stock.Pool) int64 {
 
 // weigh adds a pool's clusters, as its keeper has left them. An invalid pool's count too.
 func (q *quota) weigh(pool *stock.Pool, inFlight bool) {
-	if pool.Repeated && (q.broken.IsZero() || pool.Ref().Compare(q.broken) < 0) {
-		q.broken = pool.Ref()
+	if pool.Repeated {
+		q.broken = roster.First(q.broken, pool.Ref())
 	}
 	q.uncertain = q.uncertain || inFlight || !pool.InFlightUntil.IsZero()
 	frees := pool.Valid && !pool.Frozen()

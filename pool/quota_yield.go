@@ -6,8 +6,11 @@ import "github.com/fleetplan/fleetplan/fleet"
 // the owed weights as that can make room for. What is on its way out already
 // counts. Each pool keeps a number of its spare clusters.
 func (q *quota) makeWayFor(owed []int64, keep int, code fleet.ReasonCode) {
+	if q.uncertain {
+		return
+	}
 	needed := q.withinReach(owed, keep)
-	if q.uncertain || needed == 0 {
+	if needed == 0 {
 		return
 	}
 	why := fleet.Reason{Code: code, Subject: q.ref.String()}

@@ -18,7 +18,7 @@ func (k *keeper) surge() int { return min(k.pool.Surge, len(k.worn.left)) }
 // replacementIsInstalled reports whether the pool would still be full of
 // installed clusters with one fewer.
 func (k *keeper) replacementIsInstalled() bool {
-	return k.installed() > k.needed()+k.pool.UnreadableClaims
+	return k.pool.Installed() > k.needed()+k.pool.UnreadableClaims
 }
 
 // mayLose keeps a surge from taking the ready clusters all at once. No more than

@@ -129,7 +129,7 @@ func Claimed(p *stock.Pool) (n int) {
 // ForPool returns the whole tally of a pool that wants size clusters and has that
 // many [Claimed]. Those that a claim could get without an install are available.
 func ForPool(p *stock.Pool, size, claimed int) Tally {
-	return Tally{Desired: size, Total: len(p.Members) - claimed, Available: p.Count(stock.Ready) + p.Count(stock.Standby)}
+	return Tally{Desired: size, Total: len(p.Members) - claimed, Available: p.Installed()}
 }
 
 // OfCluster says how an unclaimed cluster counts in [ForPool].

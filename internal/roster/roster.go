@@ -87,3 +87,11 @@ func (r *Roster[T, P]) faults(i int) []fleet.Fault {
 	}
 	return faults
 }
+
+// First picks one of two references whatever the order of the lists. The earlier may be zero.
+func First(earlier, later fleet.Ref) fleet.Ref {
+	if earlier.IsZero() || later.Compare(earlier) < 0 {
+		return later
+	}
+	return earlier
+}

@@ -1,8 +1,10 @@
 package stock
 
 import (
-	"cmp"
 	"math"
+
+	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/ptr"
 )
 
 // placeDemand makes each waiting claim count in exactly one pool, and keeps what
@@ -10,9 +12,19 @@ import (
 func (s *Survey) placeDemand() {
 	s.allowForInvalidClaims()
 	for _, c := range s.Waiting {
-		pool := cmp.Or(s.firstServing(c, (*Pool).hasOneToWake), s.firstServing(c, (*Pool).hasHeadroom), s.firstServing(c, (*Pool).Serves))
+		pool := s.poolToWaitOn(c)
 		pool.Waiting = append(pool.Waiting, c)
 	}
+}
+
+func (s *Survey) poolToWaitOn(c *Claim) *Pool {
+	if pool := s.firstServing(c, (*Pool).hasOneToWake); pool != nil {
+		return pool
+	}
+	if pool := s.firstServing(c, (*Pool).hasHeadroom); pool != nil {
+		return pool
+	}
+	return s.firstServing(c, (*Pool).Serves)
 }
 
 // allowForInvalidClaims takes one that names no pool as asking any in its namespace.
@@ -29,8 +41,10 @@ func (s *Survey) allowForInvalidClaims() {
 				aimless = make(map[string]int)
 			}
 			aimless[c.Namespace]++
-		case s.FindPool(c.Pool) != nil:
-			s.FindPool(c.Pool).UnreadableClaims++
+		default:
+			if pool := s.FindPool(c.Pool); pool != nil {
+				pool.UnreadableClaims++
+			}
 		}
 	}
 	for i := range s.Pools {
@@ -48,17 +62,19 @@ func (s *Survey) firstServing(c *Claim, suits func(*Pool) bool) *Pool {
 }
 
 // hasOneToWake stays true through a plan, which deletes no cluster that a claim awaits.
-func (p *Pool) hasOneToWake() bool { return p.counts[Ready]+p.counts[Standby] > len(p.Waiting) }
+func (p *Pool) hasOneToWake() bool { return p.Installed() > len(p.Waiting) }
 
 // hasHeadroom counts only what claims take. Stock and deletions change within a
 // plan, and demand must not move from pool to pool with them.
 func (p *Pool) hasHeadroom() bool {
-	limit := math.MaxInt
-	if p.MaxSize != nil {
-		limit = *p.MaxSize
+	return !p.Frozen() && Ceiling(p.Pool) > p.counts[Claimed]+p.counts[Promised]+len(p.Waiting)
+}
+
+// Ceiling is the most clusters that a pool's MaxSize and inventory allow, or the greatest int.
+func Ceiling(pool *fleet.Pool) int {
+	limit := ptr.Or(pool.MaxSize, math.MaxInt)
+	if len(pool.Inventory) > 0 {
+		return min(limit, len(pool.Inventory))
 	}
-	if len(p.Inventory) > 0 {
-		limit = min(limit, len(p.Inventory))
-	}
-	return !p.Frozen() && limit > p.counts[Claimed]+p.counts[Promised]+len(p.Waiting)
+	return limit
 }

@@ -63,10 +63,8 @@ func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster) Standing {
 	if lifetime.Reached(c.GivesUpAt(), s.d.Now) {
 		return GaveUp
 	}
-	for pool := range s.PoolsOf(c) {
-		if pool.Serves() {
-			return Waiting
-		}
+	if s.firstServing(c, (*Pool).Serves) != nil {
+		return Waiting
 	}
 	return Unserved
 }

@@ -67,6 +67,9 @@ func (p *Pool) Stock() int {
 	return p.counts[Broken] + p.counts[Installing] + p.counts[Ready] + p.counts[Standby]
 }
 
+// Installed returns how many of them a claim could get without an install.
+func (p *Pool) Installed() int { return p.counts[Ready] + p.counts[Standby] }
+
 // OldestFirst returns the members of a class.
 func (p *Pool) OldestFirst(class Class) []*Cluster {
 	if p.counts[class] == 0 {
