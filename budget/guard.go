@@ -22,8 +22,9 @@ import (
 func Guard(why fleet.Disruption, planner fleet.Planner) fleet.Planner {
 	return func(s fleet.Snapshot) fleet.Plan {
 		wanted := planner(s)
-		return draft.Run(s, func(d *draft.Draft) {
-			rewrite(d, wanted.Actions, admit(d, newOwners(d), why, wanted.Actions))
+		d := draft.New(s)
+		return d.Run(func() {
+			rewrite(&d, wanted.Actions, admit(&d, newOwners(&d), why, wanted.Actions))
 			for _, h := range wanted.Holds {
 				d.Hold(h)
 			}

@@ -24,19 +24,22 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if max(len(s.Claims), len(s.Clusters)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	return draft.Run(s, func(d *draft.Draft) {
-		p := planner{Draft: d, survey: stock.Take(d, stock.UntilExpired)}
-		for _, c := range p.unsettledClaims() {
-			p.settle(c)
-		}
-		p.handOver()
-		p.reportOrphans()
-	})
+	p := planner{Draft: draft.New(s)}
+	return p.Run(p.decide)
 }
 
 type planner struct {
-	*draft.Draft
-	survey *stock.Survey
+	draft.Draft
+	survey stock.Survey
+}
+
+func (p *planner) decide() {
+	p.survey = stock.Take(&p.Draft, stock.UntilExpired)
+	for _, c := range p.unsettledClaims() {
+		p.settle(c)
+	}
+	p.handOver()
+	p.reportOrphans()
 }
 
 func (p *planner) inScope(c *stock.Claim) bool { return p.InScope(stock.PoolRef(c.Pool)) }

@@ -21,8 +21,8 @@ func describeNodePools(d *draft.Draft) {
 		return
 	}
 	nodes := roster.Of(d.Nodes)
-	for i := range d.Nodes {
-		if j, found := pools.Find(d.Nodes[i].NodePool); found && groups[j].owner != nil {
+	for i, j := range pools.Follow(len(d.Nodes), func(i int) fleet.Key { return d.Nodes[i].NodePool }) {
+		if j >= 0 && groups[j].owner != nil {
 			groups[j].addNode(d, &d.Nodes[i], nodes.Faults(i))
 		}
 	}

@@ -22,16 +22,16 @@ type poolGroup struct {
 // each cluster once and builds no index of them: clusters that share a name are
 // counted as they are, and left to the pool planner to report.
 func describePools(d *draft.Draft) {
-	pools := poolFinder{Roster: roster.Of(d.Pools)}
+	pools := roster.Of(d.Pools)
+	poolOf := func(i int) fleet.Key { return d.Clusters[i].Pool }
 	// Most snapshots are of one pool, whose group so stays off the heap.
 	groups := slices.Grow(make([]poolGroup, 0, 1), len(d.Pools))[:len(d.Pools)]
 	for i := range groups {
 		groups[i].openPool(d, &d.Pools[i], pools.Faults(i))
 	}
-	for i := range d.Clusters {
-		c := &d.Clusters[i]
-		if j, found := pools.ownerOf(c); found && groups[j].owner != nil {
-			groups[j].addCluster(d, c)
+	for i, j := range pools.Follow(len(d.Clusters), poolOf) {
+		if j >= 0 && groups[j].owner != nil {
+			groups[j].addCluster(d, &d.Clusters[i])
 		}
 	}
 	anyShort := false
@@ -42,29 +42,17 @@ func describePools(d *draft.Draft) {
 		}
 	}
 	if anyShort {
-		dateProgress(d.Clusters, &pools, groups)
+		for i, j := range pools.Follow(len(d.Clusters), poolOf) {
+			if j >= 0 {
+				groups[j].dateProgress(&d.Clusters[i])
+			}
+		}
 	}
 	var changed updates
 	for i := range groups {
 		changed = changed.with(groups[i].describe(d))
 	}
 	changed.write(d)
-}
-
-// poolFinder remembers its last answer, as comparing is cheaper than hashing.
-type poolFinder struct {
-	roster.Roster[fleet.Pool, *fleet.Pool]
-	key      fleet.Key
-	position int
-	found    bool
-}
-
-func (f *poolFinder) ownerOf(c *fleet.Cluster) (position int, found bool) {
-	if c.Pool != f.key {
-		f.key = c.Pool
-		f.position, f.found = f.Find(c.Pool)
-	}
-	return f.position, f.found
 }
 
 func (g *poolGroup) openPool(d *draft.Draft, pool *fleet.Pool, faults []fleet.Fault) {
@@ -107,24 +95,18 @@ func clusterFaults(c *fleet.Cluster) []fleet.Fault {
 	return valid.Failure(c.Failure)
 }
 
-// dateProgress reads the clusters' times, which only a pool that is short needs.
+// dateProgress reads a cluster's times, which only a pool that is short needs.
 // A claimed cluster is proof that installs work, or a busy pool whose clusters go
 // as fast as they come would look stalled.
-func dateProgress(clusters []fleet.Cluster, pools *poolFinder, groups []poolGroup) {
-	for i := range clusters {
-		c := &clusters[i]
-		j, found := pools.ownerOf(c)
-		if !found || !c.Installed || clusterFaults(c) != nil {
-			continue
-		}
-		switch g := &groups[j]; {
-		case c.Claim.Name != "":
-			g.noteSuccess(c.Created, c.InstalledAt)
-			g.claimedProgress = latestKnown(g.claimedProgress, or(c.InstalledAt, c.Created))
-			g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
-		case !c.Deleting():
-			g.noteSuccess(c.Created, c.InstalledAt)
-		}
+func (g *group) dateProgress(c *fleet.Cluster) {
+	switch {
+	case !c.Installed || clusterFaults(c) != nil:
+	case c.Claim.Name != "":
+		g.noteSuccess(c.Created, c.InstalledAt)
+		g.claimedProgress = latestKnown(g.claimedProgress, or(c.InstalledAt, c.Created))
+		g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
+	case !c.Deleting():
+		g.noteSuccess(c.Created, c.InstalledAt)
 	}
 }
 

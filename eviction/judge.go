@@ -11,15 +11,14 @@ import (
 
 // judgeAll decides the evictions, oldest first. It writes nothing yet, because
 // what they spend of a rate is remembered before the first delete.
-func (k *docket) judgeAll(d *draft.Draft) []decision {
+func (k *docket) judgeAll(d *draft.Draft) {
 	slices.SortFunc(k.evictions, func(a, b *fleet.Eviction) int { return a.CompareAge(&b.Meta) })
-	decisions := make([]decision, len(k.evictions))
+	k.decisions = make([]decision, len(k.evictions))
 	for i, e := range k.evictions {
 		t := k.targets[e.Cluster]
 		outcome, why := k.judge(d, e, t)
-		decisions[i] = decision{eviction: e, target: t, outcome: outcome, why: why}
+		k.decisions[i] = decision{eviction: e, target: t, outcome: outcome, why: why}
 	}
-	return decisions
 }
 
 // judge is the table in the package's documentation.

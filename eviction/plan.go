@@ -16,7 +16,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if len(s.Placements)+len(s.Bindings)+len(s.Evictions) == 0 && !ledger.Concerns(s.Budgets, fleet.KindPlacement) {
 		return fleet.Plan{Now: s.Now}
 	}
-	return draft.Run(s, decide)
+	d := draft.New(s)
+	return d.Run(func() { decide(&d) })
 }
 
 func decide(d *draft.Draft) {
@@ -24,10 +25,16 @@ func decide(d *draft.Draft) {
 	dockets := readEvictions(d)
 	readPlacements(d, dockets)
 	readBindings(d, dockets)
-	for _, key := range slices.SortedFunc(maps.Keys(dockets), fleet.Key.Compare) {
-		k := dockets[key]
+	inOrder := slices.SortedFunc(maps.Values(dockets), func(a, b *docket) int { return a.owner.Compare(b.owner) })
+	writes := 0
+	for _, k := range inOrder {
 		k.openTill(d, &book)
-		k.write(d, k.judgeAll(d))
+		k.judgeAll(d)
+		writes += k.likelyWrites()
+	}
+	d.Reserve(writes)
+	for _, k := range inOrder {
+		k.write(d)
 	}
 }
 
@@ -47,6 +54,8 @@ type docket struct {
 	// unsound is the first binding that is invalid, and unsettled the first with
 	// an outstanding write. No refusal may rest on either.
 	unsound, unsettled fleet.Ref
+
+	decisions []decision
 }
 
 // target is a placement's bindings on one cluster.

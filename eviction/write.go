@@ -5,14 +5,29 @@ import (
 	"github.com/fleetplan/fleetplan/internal/draft"
 )
 
+// likelyWrites counts conditions and deletes. An eviction that waits has mostly had its write.
+func (k *docket) likelyWrites() (n int) {
+	for i := range k.decisions {
+		switch k.decisions[i].outcome {
+		case rejected:
+			n++
+		case underway, notPlaced, refused:
+			n += 2
+		case granted:
+			n += 3
+		}
+	}
+	return n
+}
+
 // write turns the decisions into actions. No verdict is stored unless the
 // deletions that it rests on have happened.
-func (k *docket) write(d *draft.Draft, decisions []decision) {
+func (k *docket) write(d *draft.Draft) {
 	remembered := k.till.Remember(d)
 	// spent is what a refusal comes after. The last refusal stands for all the
 	// deletions before it, which keeps the plan linear in size.
 	var spent []draft.Step
-	for _, c := range decisions {
+	for _, c := range k.decisions {
 		if c.outcome == deferred {
 			continue
 		}

@@ -17,7 +17,9 @@ type candidate struct {
 	schedule
 	// lapsed is when its lifetime ran out, whatever opt-out it had then.
 	lapsed time.Time
-	taken  bool
+	// unhealthy spares a second look at the node, which in a large fleet has left the cache.
+	unhealthy bool
+	taken     bool
 }
 
 func byName(a, b candidate) int { return a.node.Key().Compare(b.node.Key()) }
@@ -58,12 +60,12 @@ func (r *round) write(d *draft.Draft) {
 	}
 }
 
-func (r *round) asExpired(n *fleet.Node) ledger.Request {
+func (r *round) asExpired(c *candidate) ledger.Request {
 	req := ledger.Request{Why: fleet.DisruptionExpired}
-	if !n.Joined || !n.Ready {
+	if c.unhealthy {
 		req.Health = ledger.Cure
 	}
-	return r.till.For(&n.Meta, req)
+	return r.till.For(&c.node.Meta, req)
 }
 
 func (r *round) asEmpty(n *fleet.Node) ledger.Request {
@@ -77,13 +79,16 @@ func (r *round) requests(c *candidate, now time.Time) (first, second ledger.Requ
 		first = r.asEmpty(c.node)
 	}
 	if lifetime.Reached(c.expired, now) {
-		return r.asExpired(c.node), first
+		return r.asExpired(c), first
 	}
 	return first, ledger.Request{}
 }
 
 // setAsideInFlight keeps a node that cannot be written to from using up room.
 func (r *round) setAsideInFlight(d *draft.Draft) {
+	if !d.AnyInFlight() {
+		return
+	}
 	r.due = slices.DeleteFunc(r.due, func(c candidate) bool {
 		busy := d.InFlight(c.node.Ref())
 		if busy {
@@ -103,7 +108,7 @@ func (r *round) takeForced(now time.Time) {
 
 func (r *round) takeExpired(now time.Time) {
 	for i := range r.due {
-		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(r.asExpired(c.node), r.tally) {
+		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(r.asExpired(c), r.tally) {
 			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *policyFor(c.node, r.pool).MaxAge})
 		}
 	}
@@ -135,11 +140,12 @@ func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
 // is held for two reasons counts under the one that time lifts first.
 func (r *round) holdTheRest(d *draft.Draft) {
 	var holds []fleet.Hold
-	for _, c := range r.due {
+	for i := range r.due {
+		c := &r.due[i]
 		if c.taken {
 			continue
 		}
-		first, second := r.requests(&c, d.Now)
+		first, second := r.requests(c, d.Now)
 		v := r.till.Verdict(first, r.tally)
 		if second.Why != "" {
 			if other := r.till.Verdict(second, r.tally); !window.Earlier(v.Until, other.Until).Equal(v.Until) {

@@ -16,7 +16,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if len(s.NodePools)+len(s.Nodes) == 0 && !ledger.Concerns(s.Budgets, fleet.KindNodePool) {
 		return fleet.Plan{Now: s.Now}
 	}
-	return draft.Run(s, decide)
+	d := draft.New(s)
+	return d.Run(func() { decide(&d) })
 }
 
 func decide(d *draft.Draft) {
@@ -64,14 +65,14 @@ func survey(d *draft.Draft) []group {
 		}
 	}
 	orphans := group{blocked: fleet.ReasonOwnerUnknown}
-	for i := range d.Nodes {
+	for i, owner := range pools.Follow(len(d.Nodes), func(i int) fleet.Key { return d.Nodes[i].NodePool }) {
 		n := &d.Nodes[i]
 		if !d.InScope(poolOf(n)) {
 			continue
 		}
 		g := &orphans
-		if at, found := pools.Find(n.NodePool); found {
-			g = &groups[at]
+		if owner >= 0 {
+			g = &groups[owner]
 		}
 		// A bad setting says nothing of a node's health, so it counts as it stands.
 		common := nodes.Faults(i)
@@ -116,7 +117,7 @@ func (g *group) consider(d *draft.Draft, n *fleet.Node) {
 		g.unknown++
 		hold.Reason.Code = fleet.ReasonWorkloadUnknown
 	case allowed.due(d.Now):
-		g.due = append(g.due, candidate{node: n, schedule: allowed, lapsed: wanted.expired})
+		g.due = append(g.due, candidate{node: n, schedule: allowed, lapsed: wanted.expired, unhealthy: !n.Joined || !n.Ready})
 		return
 	default:
 		hold.Reason.Code, hold.Until = fleet.ReasonOptedOut, allowed.first()

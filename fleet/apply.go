@@ -39,6 +39,15 @@ func Apply(s Snapshot, actions []Action) Snapshot {
 	return e.snapshot
 }
 
+// ApplyTo is [Apply] for a store that keeps its objects one by one. It carries the
+// action out on the object itself, at now, and reports whether that changed anything.
+// Whatever the object points to is replaced and never edited, so it may be shared.
+//
+// A [Create] changes nothing, and neither does an action for another name or UID.
+func ApplyTo(object Object, a Action, now time.Time) (changed bool) {
+	return object.Ref() == a.Object && a.isFor(object) && a.writeTo(object, now)
+}
+
 func (a *Action) newCluster(now time.Time) Cluster {
 	return Cluster{
 		Meta: Meta{Namespace: a.Object.Namespace, Name: a.Object.Name, Created: now},
@@ -52,16 +61,15 @@ func (a *Action) isFor(object Object) bool {
 	return a.UID == "" || uid == "" || a.UID == uid
 }
 
-// writeTo carries the action out on the caller's own copy of its object, and
-// reports whether that changed anything. What the copy points to is shared, so it
-// is replaced and never edited.
+// writeTo is [ApplyTo] for an object that is known to be the right one.
 func (a *Action) writeTo(object Object, now time.Time) (changed bool) {
 	meta := object.Metadata()
 	switch a.Kind {
 	case Delete:
 		return !meta.Deleting() && set(&meta.Deleted, now)
 	case SetCondition:
-		changed = !meta.Conditions.Find(a.Condition.Type).Equal(a.Condition)
+		i := meta.Conditions.position(a.Condition.Type)
+		changed = i < 0 || !meta.Conditions[i].Equal(a.Condition)
 		meta.Conditions = meta.Conditions.With(a.Condition)
 		return changed
 	}
@@ -121,12 +129,12 @@ func (a *Action) writeToCluster(c *Cluster, now time.Time) bool {
 	case SetPower:
 		return set(&c.Power, a.Power)
 	case SetSize, Configure:
-		var sizing ClusterSizing
-		if c.Sizing != nil {
-			sizing = *c.Sizing
+		before := c.Sizing
+		c.Sizing = &ClusterSizing{}
+		if before != nil {
+			*c.Sizing = *before
 		}
-		c.Sizing = &sizing
-		return a.writeToSizing(&sizing)
+		return a.writeToSizing(c.Sizing) || before == nil
 	default:
 		return false
 	}

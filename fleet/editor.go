@@ -2,11 +2,8 @@ package fleet
 
 import "github.com/fleetplan/fleetplan/internal/index"
 
-// scanLimit is how many objects of a list may be looked at before it is indexed.
-const scanLimit = 256
-
-// editor finds the objects of a snapshot by reference. It indexes a list unless that
-// is short and seldom searched, and copies it when it is first written to.
+// editor finds the objects of a snapshot by reference. It indexes a list when it is
+// first searched, and copies it when it is first written to.
 type editor struct {
 	snapshot Snapshot
 	// newClusters is the room to leave for addCluster, so that the list is copied once.
@@ -19,12 +16,9 @@ type editor struct {
 }
 
 type listState struct {
-	scanned   int
-	positions index.Table
-	copied    bool
+	positions       index.Table
+	indexed, copied bool
 }
-
-func (s *listState) isIndexed() bool { return s.scanned > scanLimit }
 
 // edit returns an object that is safe to write to. It returns nil if the key is not
 // listed, or is listed twice: a choice between the two would depend on their order.
@@ -68,9 +62,7 @@ func (e *editor) addCluster(c Cluster) {
 	list := &e.snapshot.Clusters
 	own(list, &e.clusters, e.newClusters)
 	*list = append(*list, c)
-	if e.clusters.isIndexed() {
-		e.clusters.positions.Add(keysOf(*list), len(*list)-1)
-	}
+	e.clusters.positions.Append(keysOf(*list))
 }
 
 type objectPointer[T any] interface {
@@ -101,24 +93,11 @@ func editIn[T any, P objectPointer[T]](e *editor, list *[]T, state *listState, k
 
 // find returns the position of a key among n, or -1, and whether several have it.
 func (s *listState) find(key Key, keys index.Keys, n, spare int) (position int, repeated bool) {
-	if !s.isIndexed() {
-		if s.scanned += n; !s.isIndexed() {
-			return scan(key, keys, n)
-		}
-		s.positions = index.Of(keys, n, spare)
+	if !s.indexed {
+		s.positions, s.indexed = index.Of(keys, n, spare), true
 	}
 	position = s.positions.Find(keys, key.Namespace, key.Name)
 	return position, s.positions.Repeated(position)
-}
-
-func scan(key Key, keys index.Keys, n int) (position int, repeated bool) {
-	position = -1
-	for i := range n {
-		if namespace, name := keys(i); name == key.Name && namespace == key.Namespace {
-			position, repeated = i, position >= 0
-		}
-	}
-	return position, repeated
 }
 
 func own[T any](list *[]T, state *listState, spare int) {

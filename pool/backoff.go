@@ -15,21 +15,28 @@ const (
 	defaultLongestWait     = 30 * time.Minute
 )
 
+// installs is how the installs of a pool with a back-off have gone.
+type installs struct {
+	failures    stock.Failures
+	lastSuccess time.Time
+}
+
 // recallFailures reads the run of failed installs, and forgets one that is over.
 func (k *keeper) recallFailures() {
 	if k.pool.Backoff != nil {
-		k.lastSuccess = lastInstalled(k.pool)
+		k.installs = &installs{lastSuccess: lastInstalled(k.pool)}
 	}
 	if len(k.record.Backoff) == 0 {
 		return
 	}
 	run, err := stock.ReadFailures(k.pool.Pool, k.record.Backoff)
 	k.garbled = cmp.Or(k.garbled, err)
-	k.failures = run
-	if run.Count == 0 || k.lastSuccess.After(run.Last) {
-		k.failures, k.record.Backoff = stock.Failures{}, nil
-		k.note(fleet.Reason{Code: fleet.ReasonKeepRecord, Subject: "that the run of failed installs is over"})
+	if run.Count > 0 && !k.installs.lastSuccess.After(run.Last) {
+		k.installs.failures = run
+		return
 	}
+	k.record.Backoff = nil
+	k.note(fleet.Reason{Code: fleet.ReasonKeepRecord, Subject: "that the run of failed installs is over"})
 }
 
 func lastInstalled(pool *stock.Pool) (last time.Time) {
@@ -47,34 +54,35 @@ func lastInstalled(pool *stock.Pool) (last time.Time) {
 func (k *keeper) countFailure(c *stock.Cluster) {
 	// Rounded up, so that a success seen together with this failure does not end the run.
 	now := k.Now.Add(time.Second - 1).Truncate(time.Second)
-	if k.pool.Backoff == nil || k.lastSuccess.After(now) {
+	if k.installs == nil || k.installs.lastSuccess.After(now) {
 		return
 	}
-	if !k.isBackingOff() || c.Created.After(k.failures.Last) {
-		k.failures.Count = min(k.failures.Count+1, stock.MaxFailures)
+	run := &k.installs.failures
+	if !k.isBackingOff() || c.Created.After(run.Last) {
+		run.Count = min(run.Count+1, stock.MaxFailures)
 	}
-	k.failures.Last, k.failures.Class = now, fleet.FailureOther
+	run.Last, run.Class = now, fleet.FailureOther
 	if c.Failure != nil {
-		k.failures.Class = cmp.Or(c.Failure.Class, fleet.FailureOther)
+		run.Class = cmp.Or(c.Failure.Class, fleet.FailureOther)
 	}
-	k.record.Backoff = k.failures.Numbers(k.pool.Pool)
+	k.record.Backoff = run.Numbers(k.pool.Pool)
 	k.note(fleet.Reason{Code: fleet.ReasonKeepRecord, Subject: "the failed installs"})
 }
 
 func (k *keeper) failuresAllowed() int { return cmp.Or(k.pool.Backoff.After, defaultFailuresAllowed) }
 
 func (k *keeper) isBackingOff() bool {
-	return k.failures.Count > 0 && k.failures.Count >= k.failuresAllowed()
+	return k.installs != nil && k.installs.failures.Count >= k.failuresAllowed()
 }
 
 // nextProbe is when the wait ends. It doubles with each failed probe.
 func (k *keeper) nextProbe() time.Time {
 	wait := cmp.Or(k.pool.Backoff.Initial, defaultFirstWait)
 	longest := cmp.Or(k.pool.Backoff.Max, max(wait, defaultLongestWait))
-	for probes := k.failures.Count - k.failuresAllowed(); probes > 0 && wait < longest; probes-- {
+	for probes := k.installs.failures.Count - k.failuresAllowed(); probes > 0 && wait < longest; probes-- {
 		wait += min(wait, longest-wait)
 	}
-	return k.failures.Last.Add(min(wait, longest))
+	return k.installs.failures.Last.Add(min(wait, longest))
 }
 
 // backoffLimit allows one probe once the wait is over and the last one is accounted for.
@@ -83,7 +91,7 @@ func (k *keeper) backoffLimit() limit {
 		return limit{left: math.MaxInt}
 	}
 	l := limit{hold: fleet.Hold{Reason: fleet.Reason{
-		Code: fleet.ReasonBackoff, Have: k.failures.Count, Subject: string(k.failures.Class),
+		Code: fleet.ReasonBackoff, Have: k.installs.failures.Count, Subject: string(k.installs.failures.Class),
 	}}}
 	switch next := k.nextProbe(); {
 	case k.Now.Before(next):

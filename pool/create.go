@@ -60,7 +60,7 @@ func (k *keeper) create() {
 	why := fleet.Reason{Code: fleet.ReasonBelowSize, Have: k.pool.Stock(), Want: k.needed()}
 	switch {
 	case k.isBackingOff():
-		why = fleet.Reason{Code: fleet.ReasonProbe, Have: k.failures.Count}
+		why = fleet.Reason{Code: fleet.ReasonProbe, Have: k.installs.failures.Count}
 	case why.Have >= why.Want:
 		why = fleet.Reason{Code: fleet.ReasonSurge, Have: len(k.worn.left)}
 	}

@@ -2,11 +2,9 @@ package pool
 
 import (
 	"math"
-	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/demand"
-	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/memory"
 	"github.com/fleetplan/fleetplan/internal/stock"
 )
@@ -35,16 +33,14 @@ type keeper struct {
 	garbled error
 
 	nameStem string
-	account  ledger.Account
-	// claimed counts the members that budgets leave out.
-	claimed  int
-	failures stock.Failures
-	// lastSuccess is the latest install, for a pool with a back-off.
-	lastSuccess time.Time
+	// account is nil for a pool that no budget guards, and installs for one without a back-off.
+	account  *account
+	installs *installs
 	// choice is what a ServeAtOnce goal made of the running count.
 	choice demand.Choice
 
-	changes []change
+	changes  []change
+	switches []powerSwitch
 }
 
 // change is a create or a delete that is decided but not yet written.
@@ -125,23 +121,35 @@ func below(limit *int, used int) int {
 	return *limit - used
 }
 
-// conclude writes what was decided, and describes the pool as that leaves it.
-func (k *keeper) conclude() {
-	var switches []powerSwitch
+// settlePower decides which clusters run, once it is known which there will be.
+func (k *keeper) settlePower() {
 	if !k.pool.Deleting() {
-		switches = k.choosePower()
+		k.switches = k.choosePower()
 		k.Wake(k.target.Changes)
 		k.wakeForProbe()
 	}
-	k.wakeForResumes(switches)
-	if !k.InScope(k.pool.Ref()) {
-		return
+	k.wakeForResumes()
+}
+
+// likelyWrites expects a pool's conditions to be written once, and then to stay.
+func (k *keeper) likelyWrites() int {
+	n := len(k.changes) + len(k.switches)
+	if len(k.changes) > 0 || k.news.Code != "" {
+		n++
 	}
-	if writes := len(k.changes) + len(switches); writes > 0 {
-		k.Reserve(writes + 2) // With a Remember and the counts.
+	if k.counts() != k.pool.Counts {
+		n++
 	}
+	if len(k.pool.Conditions) == 0 {
+		n += 2
+	}
+	return n
+}
+
+// conclude writes what was decided, and describes the pool as that leaves it.
+func (k *keeper) conclude() {
 	k.writeChanges()
-	k.writePower(switches)
+	k.writePower()
 	k.explain()
 	k.writeStatus()
 }

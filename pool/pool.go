@@ -25,32 +25,37 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if max(len(s.Pools), len(s.Clusters), len(s.Budgets), len(s.Slots), len(s.Quotas)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	return draft.Run(s, func(d *draft.Draft) {
-		p := &planner{Draft: d, survey: stock.Take(d, stock.UntilDeleted), budgets: ledger.Open(d, fleet.KindPool)}
-		p.indexSlots()
-		p.openQuotas()
-		keepers := p.keepers()
-		for _, k := range keepers {
-			k.restock()
-		}
-		p.shareQuotas()
-		for _, k := range keepers {
-			k.conclude()
-		}
-		p.finalizePools()
-		p.reportStranded()
-		p.runSleepTimers()
-		p.wakeForClaims()
-	})
+	p := planner{Draft: draft.New(s)}
+	return p.Run(p.decide)
+}
+
+func (p *planner) decide() {
+	p.survey, p.budgets = stock.Take(&p.Draft, stock.UntilDeleted), ledger.Open(&p.Draft, fleet.KindPool)
+	p.reportSlots()
+	p.openQuotas()
+	keepers := p.keepers()
+	for _, k := range keepers {
+		k.restock()
+	}
+	p.shareQuotas()
+	for _, k := range keepers {
+		k.settlePower()
+	}
+	p.write(keepers)
+	p.finalizePools()
+	p.reportStranded()
+	p.runSleepTimers()
+	p.wakeForClaims()
 }
 
 // planner is what all pools share during one plan.
 type planner struct {
-	*draft.Draft
-	survey *stock.Survey
+	draft.Draft
+	survey stock.Survey
 
-	names   names
-	slots   slots
+	names names
+	// slots is nil until a pool with an inventory wants to create.
+	slots   *slots
 	quotas  map[fleet.Key]*quota
 	budgets ledger.Book
 	// namers has the claims that name each cluster. It is built for the first delete.
@@ -76,6 +81,19 @@ func (p *planner) keepers() []*keeper {
 		}
 	}
 	return keepers
+}
+
+// write leaves out the pools that are here for their quota alone.
+func (p *planner) write(keepers []*keeper) {
+	keepers = slices.DeleteFunc(keepers, func(k *keeper) bool { return !p.InScope(k.pool.Ref()) })
+	writes := 0
+	for _, k := range keepers {
+		writes += k.likelyWrites()
+	}
+	p.Reserve(writes)
+	for _, k := range keepers {
+		k.conclude()
+	}
 }
 
 // wakeForClaims goes by every claim that asks for stock, in scope or not: through

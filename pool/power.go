@@ -119,19 +119,19 @@ func (k *keeper) powerIsRight(target int) bool {
 	return running == target && (lastRunning == nil || k.byPlaceInLine(lastRunning, firstAsleep) < 0)
 }
 
-func (k *keeper) writePower(switches []powerSwitch) {
-	for _, s := range switches {
+func (k *keeper) writePower() {
+	for _, s := range k.switches {
 		k.SetPower(s.cluster.Cluster, s.to, s.why)
 	}
 }
 
 // wakeForResumes wakes when a cluster that is set to run, as the plan leaves it, would count as broken.
-func (k *keeper) wakeForResumes(switches []powerSwitch) {
+func (k *keeper) wakeForResumes() {
 	if len(k.pool.Resuming) == 0 {
 		return
 	}
-	switched := make(map[*stock.Cluster]fleet.Power, len(switches))
-	for _, s := range switches {
+	switched := make(map[*stock.Cluster]fleet.Power, len(k.switches))
+	for _, s := range k.switches {
 		switched[s.cluster] = s.to
 	}
 	for _, c := range k.pool.Resuming {

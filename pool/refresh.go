@@ -1,10 +1,7 @@
 package pool
 
 import (
-	"cmp"
-
 	"github.com/fleetplan/fleetplan/fleet"
-	"github.com/fleetplan/fleetplan/internal/ledger"
 	"github.com/fleetplan/fleetplan/internal/stock"
 )
 
@@ -41,33 +38,6 @@ func (k *keeper) deleteOverdue() bool {
 }
 
 func (k *keeper) disrupt(c *stock.Cluster, kind fleet.Disruption, why fleet.Reason) bool {
-	k.account.Spend(&c.Meta, kind)
-	if spent, added := k.account.Spent(); added > 0 {
-		k.record.Spent = spent
-		k.note(fleet.Reason{Code: fleet.ReasonKeepRecord, Subject: "what was spent of a budget's rate"})
-	}
+	k.spend(c, kind)
 	return k.remove(c, why)
-}
-
-func (k *keeper) openAccount() {
-	k.account = k.budgets.Account(k.pool.Key())
-	if !k.account.Guarded() {
-		return
-	}
-	if err := k.account.Load(k.record.Spent); err != nil {
-		k.record.Spent, k.garbled = nil, cmp.Or(k.garbled, err)
-	}
-	k.claimed = ledger.Claimed(k.pool)
-}
-
-func (k *keeper) fits(c *stock.Cluster, kind fleet.Disruption) bool {
-	return k.account.Fits(k.account.For(&c.Meta, ledger.Request{Why: kind}), k.tally())
-}
-
-func (k *keeper) tally() ledger.Tally { return ledger.ForPool(k.pool, k.target.Size, k.claimed) }
-
-// budgetHold says when a budget next has room for a cluster that only budgets hold back.
-func (k *keeper) budgetHold(c *stock.Cluster, kind fleet.Disruption) fleet.Hold {
-	verdict := k.account.Verdict(k.account.For(&c.Meta, ledger.Request{Why: kind}), k.tally())
-	return fleet.Hold{Reason: verdict.Reason, Until: verdict.Until}
 }

@@ -12,8 +12,7 @@ import (
 // slots is which slots exist and which are taken, for all pools of the plan.
 type slots struct {
 	roster roster.Roster[fleet.Slot, *fleet.Slot]
-	// taken is nil until a pool with an inventory wants to create.
-	taken map[fleet.Key]bool
+	taken  map[fleet.Key]bool
 	// shelves has those that each free slot is on.
 	shelves map[*fleet.Slot][]*shelf
 }
@@ -27,17 +26,17 @@ type shelf struct {
 	missing int
 }
 
-// indexSlots reports the invalid slots, which are never free.
-func (p *planner) indexSlots() {
-	p.slots.roster = roster.Of(p.Slots)
+// reportSlots reports the invalid slots, which are never free.
+func (p *planner) reportSlots() {
+	listed := roster.Of(p.Slots)
 	for i := range p.Slots {
-		p.Report(p.Slots[i].Ref(), p.slots.roster.Faults(i)...)
+		p.Report(p.Slots[i].Ref(), listed.Faults(i)...)
 	}
 }
 
 // findTakenSlots counts a cluster of any class: it keeps its slot until it is gone.
 func (p *planner) findTakenSlots() {
-	p.slots.taken, p.slots.shelves = make(map[fleet.Key]bool), make(map[*fleet.Slot][]*shelf)
+	p.slots = &slots{roster: roster.Of(p.Slots), taken: make(map[fleet.Key]bool), shelves: make(map[*fleet.Slot][]*shelf)}
 	for i := range p.Clusters {
 		if c := &p.Clusters[i]; c.Slot != "" && c.Pool.Name != "" {
 			p.slots.taken[fleet.Key{Namespace: c.Pool.Namespace, Name: c.Slot}] = true
@@ -50,7 +49,7 @@ func (k *keeper) openShelf() *shelf {
 	if k.shelf != nil {
 		return k.shelf
 	}
-	if k.slots.taken == nil {
+	if k.slots == nil {
 		k.findTakenSlots()
 	}
 	line, missing := k.usableSlots()

@@ -7,8 +7,7 @@ import (
 
 // writeStatus describes the pool as the plan leaves it.
 func (k *keeper) writeStatus() {
-	counts := fleet.Counts{Size: k.pool.Stock(), Standby: k.pool.Count(stock.Standby), Ready: k.pool.Count(stock.Ready)}
-	if counts != k.pool.Counts {
+	if counts := k.counts(); counts != k.pool.Counts {
 		a := fleet.NewAction(fleet.SetCounts, k.pool.Pool, fleet.Reason{Code: fleet.ReasonObserved, Subject: "the stock after this plan"})
 		a.Counts = counts
 		k.Add(a)
@@ -17,6 +16,10 @@ func (k *keeper) writeStatus() {
 		k.Observe(k.pool.Pool, k.capacityAvailable())
 		k.Observe(k.pool.Pool, k.allClustersCurrent())
 	}
+}
+
+func (k *keeper) counts() fleet.Counts {
+	return fleet.Counts{Size: k.pool.Stock(), Standby: k.pool.Count(stock.Standby), Ready: k.pool.Count(stock.Ready)}
 }
 
 func (k *keeper) capacityAvailable() fleet.Condition {

@@ -20,7 +20,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if s.Sizing == nil {
 		return fleet.Plan{Now: s.Now}
 	}
-	return draft.Run(s, decide)
+	d := draft.New(s)
+	return d.Run(func() { decide(&d) })
 }
 
 type planner struct {

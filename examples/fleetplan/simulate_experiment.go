@@ -18,7 +18,6 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/manifest"
 	"github.com/fleetplan/fleetplan/fleet/sim"
-	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/stock"
 	"github.com/fleetplan/fleetplan/pool"
 )
@@ -106,7 +105,7 @@ func (e *experiment) takePools(input manifest.Result) error {
 func (e *experiment) checkPools() error {
 	e.noteProblems(fleetplan.Plan(e.snapshot).Problems)
 	var faults []error
-	for _, p := range draft.Run(e.snapshot, func(d *draft.Draft) { stock.Take(d, stock.UntilDeleted) }).Problems {
+	for _, p := range stock.Problems(e.snapshot) {
 		if p.Object.Kind == fleet.KindPool && slices.ContainsFunc(e.config.Arrivals, func(a sim.Arrival) bool { return a.Pool == p.Object.Key }) {
 			faults = append(faults, errors.New(p.String()))
 		}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
-	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/stock"
 	"github.com/fleetplan/fleetplan/internal/store"
 )
@@ -88,9 +87,7 @@ func Tune(ctx context.Context, s fleet.Snapshot, c Config, search Search) (Tunin
 	if err := search.check(&s); err != nil {
 		return Tuning{}, err
 	}
-	// Simulations keep little and drop much, so the collector would run every few
-	// milliseconds. This block, which is never touched, spaces it out and saves a quarter of the time.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
+	defer runtime.KeepAlive(ballast(wholeGrid * len(c.Arrivals)))
 	c.Arrivals, c.Observe, c.SampleEvery = inOrder(c.Arrivals), nil, 0
 	t := newTrial(ctx, s, c, search, &progress{report: search.Progress})
 
@@ -124,8 +121,7 @@ func (s *Search) check(snapshot *fleet.Snapshot) error {
 	case !price(s.RunningPrice) || !price(s.SleepingPrice) || s.RunningPrice+s.SleepingPrice == 0:
 		return errors.New("the prices must be finite, 0 or more, and not both 0")
 	}
-	// The survey reports only the faults that set an object aside.
-	for _, p := range draft.Run(*snapshot, func(d *draft.Draft) { stock.Take(d, stock.UntilDeleted) }).Problems {
+	for _, p := range stock.Problems(*snapshot) {
 		if p.Object == poolRef(s.Pool) {
 			return fmt.Errorf("cannot tune an invalid pool: %s", p)
 		}

@@ -26,17 +26,21 @@ type Draft struct {
 	held map[fleet.Ref]bool
 }
 
-// Run gives decide a draft and returns the finished plan. A snapshot without a
-// time is a problem, and is not decided on.
-func Run(s fleet.Snapshot, decide func(*Draft)) fleet.Plan {
-	d := &Draft{Snapshot: s, plan: fleet.Plan{Now: s.Now}}
-	if s.Now.IsZero() {
+// New returns an empty draft, to [Draft.Run] once.
+func New(s fleet.Snapshot) Draft { return Draft{Snapshot: s} }
+
+// Run lets decide fill the draft in, and returns the finished plan. A snapshot
+// without a time is a problem, and is not decided on. The draft is no argument of
+// decide, because that would move it to the heap.
+func (d *Draft) Run(decide func()) fleet.Plan {
+	d.plan.Now = d.Now
+	if d.Now.IsZero() {
 		d.Report(fleet.Ref{}, fleet.Fault{Field: "now", Cause: "the snapshot has no time", Remedy: "set Snapshot.Now"})
 		return d.plan
 	}
 	d.readScope()
 	d.assumePending()
-	decide(d)
+	decide()
 	return d.finish()
 }
 

@@ -33,8 +33,8 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 	return Step(len(d.plan.Actions))
 }
 
-// Reserve makes room for n more actions, where a planner knows that they will come.
-func (d *Draft) Reserve(n int) { d.plan.Actions = withRoom(d.plan.Actions, n) }
+// Reserve makes room for about n more actions. It adds a little, as one too many would double the list.
+func (d *Draft) Reserve(n int) { d.plan.Actions = withRoom(d.plan.Actions, n+n/32) }
 
 // withRoom at least doubles a list that lacks room for n more. Actions and holds
 // are large, and append grows a long list by only a quarter.

@@ -5,22 +5,20 @@
 // bytes a slot and asks the list itself for its keys.
 package index
 
-import (
-	"hash/maphash"
-	"math/bits"
-)
+import "math/bits"
 
-// seed differs between processes, as a map's does, so that no choice of names
-// makes a table slow. No result depends on it.
-var seed = maphash.MakeSeed()
+// shortList is the length up to which searching a list costs less than hashing it.
+const shortList = 24
 
 // Keys returns the key at a position of a list.
 type Keys func(position int) (namespace, name string)
 
 // Table is an open-addressed hash table of positions. The zero Table is empty and has no room.
 type Table struct {
+	length int
 	// A slot has a position plus one in its low bits, as many as it takes to number
 	// the slots, and the rest of the key's hash above them. Zero is an empty slot.
+	// A short list has no slots.
 	slots []uint32
 	// repeated is nil unless some key occurs twice.
 	repeated map[int]bool
@@ -29,49 +27,102 @@ type Table struct {
 // Of indexes the first n keys of a list, and leaves room for spare more. The table
 // stays at most a third full, as a collision costs more than the memory.
 func Of(keys Keys, n, spare int) Table {
-	if n+spare == 0 {
-		return Table{}
+	t := Table{length: n}
+	if n+spare <= shortList {
+		t.comparePairs(keys)
+		return t
 	}
-	t := Table{slots: make([]uint32, 1<<bits.Len(uint(3*(n+spare))))}
-	// Each step misses the cache in a long list. In a loop of its own the misses overlap.
-	var batch [32]uint32
-	for start := 0; start < n; start += len(batch) {
-		hashes := batch[:min(len(batch), n-start)]
-		for i := range hashes {
-			hashes[i] = hash(keys(start + i))
-		}
-		for i, h := range hashes {
+	t.slots = make([]uint32, 1<<bits.Len(uint(3*(n+spare))))
+	for start := 0; start < n; start += batchSize {
+		var b batch
+		for i, h := range b.hash(keys, start, n) {
 			t.add(keys, start+i, h)
 		}
 	}
 	return t
 }
 
-// Add indexes one of the spare positions.
-func (t *Table) Add(keys Keys, position int) { t.add(keys, position, hash(keys(position))) }
+// comparePairs finds the repeats of a short list. Most pairs differ in their last letters.
+func (t *Table) comparePairs(keys Keys) {
+	var last [shortList]byte
+	for i := range t.length {
+		namespace, name := keys(i)
+		last[i] = ending(name)
+		for j, earlier := range last[:i] {
+			if earlier == last[i] && keys.match(j, namespace, name) {
+				t.noteRepeat(j, i)
+			}
+		}
+	}
+}
+
+// Append indexes the list's next position, which is a spare one. Its key must be new.
+func (t *Table) Append(keys Keys) {
+	if !t.IsShort() {
+		t.add(keys, t.length, hash(keys(t.length)))
+	}
+	t.length++
+}
 
 func (t *Table) add(keys Keys, position int, hash uint32) {
 	slot, first := t.probe(hash, func(i int) bool {
 		namespace, name := keys(position)
 		return keys.match(i, namespace, name)
 	})
-	if first < 0 {
-		*slot = hash&^t.low() | uint32(position+1)
+	if first >= 0 {
+		t.noteRepeat(first, position)
 		return
 	}
+	*slot = hash&^t.low() | uint32(position+1)
+}
+
+func (t *Table) noteRepeat(first, later int) {
 	if t.repeated == nil {
 		t.repeated = make(map[int]bool)
 	}
-	t.repeated[first], t.repeated[position] = true, true
+	t.repeated[first], t.repeated[later] = true, true
 }
 
 // Find returns the first position of a key, or -1.
 func (t *Table) Find(keys Keys, namespace, name string) int {
-	if len(t.slots) == 0 {
-		return -1
+	matches := func(i int) bool { return keys.match(i, namespace, name) }
+	if !t.IsShort() {
+		_, position := t.probe(hash(namespace, name), matches)
+		return position
 	}
-	_, position := t.probe(hash(namespace, name), func(i int) bool { return keys.match(i, namespace, name) })
-	return position
+	for i := range t.length {
+		if matches(i) {
+			return i
+		}
+	}
+	return -1
+}
+
+// IsShort reports whether the list is searched, and not hashed.
+func (t *Table) IsShort() bool { return t.slots == nil }
+
+// FindEach yields each of the first n positions of another list, and what [Table.Find]
+// gives for its link, until told to stop. The table must not be short.
+func (t *Table) FindEach(keys, links Keys, n int, yield func(from, to int) bool) {
+	for start := 0; start < n; start += batchSize {
+		var b batch
+		var found [batchSize]int
+		hashes := b.hash(links, start, n)
+		for i, h := range hashes {
+			_, found[i] = t.probe(h, func(int) bool { return true })
+		}
+		// The first key with the right hash is nearly always the right key.
+		for i := range hashes {
+			if namespace, name := links(start + i); found[i] >= 0 && !keys.match(found[i], namespace, name) {
+				found[i] = t.Find(keys, namespace, name)
+			}
+		}
+		for i := range hashes {
+			if !yield(start+i, found[i]) {
+				return
+			}
+		}
+	}
 }
 
 // Repeated reports whether another position has the key of this one.
@@ -98,11 +149,3 @@ func (keys Keys) match(position int, namespace, name string) bool {
 	return itsName == name && itsNamespace == namespace
 }
 
-func hash(namespace, name string) uint32 {
-	h := uint32(maphash.Comparable(seed, name))
-	// A cluster often has a namespace of its own name, which adds nothing.
-	if namespace != name {
-		h += 31 * uint32(maphash.Comparable(seed, namespace))
-	}
-	return h
-}

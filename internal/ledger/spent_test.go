@@ -164,13 +164,14 @@ func TestTheTillWritesOnlyWhatARateNeeds(t *testing.T) {
 		"partly so":     {rate(1, time.Hour), "v1 mark=3 spent=1", true, []fleet.Memory{"v1 mark=3" + spent}, 1},
 	} {
 		pool := &fleet.NodePool{Meta: fleet.Meta{Name: "general"}}
-		plan := draft.Run(fleet.Snapshot{Now: noon, Budgets: []fleet.Budget{named("x", c.budget, pool.Ref())}}, func(d *draft.Draft) {
-			book := ledger.Open(d, fleet.KindNodePool)
-			till := book.Till(d, pool, c.stored)
+		d := draft.New(fleet.Snapshot{Now: noon, Budgets: []fleet.Budget{named("x", c.budget, pool.Ref())}})
+		plan := d.Run(func() {
+			book := ledger.Open(&d, fleet.KindNodePool)
+			till := book.Till(&d, pool, c.stored)
 			if c.spend {
 				till.Spend(anyone, fleet.DisruptionExpired)
 			}
-			till.Remember(d)
+			till.Remember(&d)
 			amended := fleet.Memory("v1 mark=4")
 			if c.spend && c.budget.Rate != nil {
 				amended += spent

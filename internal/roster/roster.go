@@ -4,6 +4,7 @@
 package roster
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -18,8 +19,7 @@ type Pointer[T any] interface {
 
 // Roster is one list of a snapshot, indexed.
 type Roster[T any, P Pointer[T]] struct {
-	items []T
-	// positions is empty for a list of one, as most lists of pools are.
+	items     []T
 	positions index.Table
 	// troubled is false if no object has a fault, which spares reading each again.
 	troubled bool
@@ -32,10 +32,6 @@ func Of[T any, P Pointer[T]](items []T) Roster[T, P] {
 		meta := P(&items[i]).Metadata()
 		r.troubled = r.troubled || meta.Name == "" || len(meta.Invalid) > 0
 		return meta.Namespace, meta.Name
-	}
-	if len(items) == 1 {
-		noteAndKey(0)
-		return r
 	}
 	r.positions = index.Of(noteAndKey, len(items), 0)
 	r.troubled = r.troubled || r.positions.AnyRepeated()
@@ -51,14 +47,48 @@ func (r *Roster[T, P]) key(i int) (namespace, name string) {
 // that share a key it is depends on their order, so read no more than the key of
 // one that is [Roster.Repeated].
 func (r *Roster[T, P]) Find(key fleet.Key) (position int, found bool) {
-	switch {
-	case key.Name == "":
+	if key.Name == "" {
 		return -1, false
-	case len(r.items) == 1 && P(&r.items[0]).Metadata().Key() == key:
-		return 0, true
-	default:
-		position = r.positions.Find(r.key, key.Namespace, key.Name)
-		return position, position >= 0
+	}
+	position = r.positions.Find(r.key, key.Namespace, key.Name)
+	return position, position >= 0
+}
+
+// Follow yields each of the n positions of another list, with the position of the
+// object that it links to, or -1. It is faster than a [Roster.Find] for each.
+func (r *Roster[T, P]) Follow(n int, link func(from int) fleet.Key) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) { r.follow(n, link, yield) }
+}
+
+func (r *Roster[T, P]) follow(n int, link func(from int) fleet.Key, yield func(from, to int) bool) {
+	if r.positions.IsShort() {
+		r.followRuns(n, link, yield)
+		return
+	}
+	links := func(i int) (namespace, name string) {
+		key := link(i)
+		return key.Namespace, key.Name
+	}
+	r.positions.FindEach(r.key, links, n, func(from, to int) bool {
+		// No link names an object that has no name.
+		if r.troubled && link(from).Name == "" {
+			to = -1
+		}
+		return yield(from, to)
+	})
+}
+
+// followRuns searches once for a run of equal links, as the clusters of one pool have.
+func (r *Roster[T, P]) followRuns(n int, link func(from int) fleet.Key, yield func(from, to int) bool) {
+	last, to := fleet.Key{}, -1
+	for from := range n {
+		if key := link(from); key != last {
+			last = key
+			to, _ = r.Find(key)
+		}
+		if !yield(from, to) {
+			return
+		}
 	}
 }
 

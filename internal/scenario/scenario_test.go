@@ -13,7 +13,8 @@ import (
 )
 
 func deleteOldClaims(s fleet.Snapshot) fleet.Plan {
-	return draft.Run(s, func(d *draft.Draft) {
+	d := draft.New(s)
+	return d.Run(func() {
 		for i := range d.Claims {
 			switch c, end := &d.Claims[i], d.Claims[i].Created.Add(time.Hour); {
 			case c.Invalid != nil:

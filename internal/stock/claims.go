@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/lifetime"
 )
 
@@ -88,43 +89,40 @@ func (c *Claim) GivesUpAt() time.Time {
 	return c.Created.Add(c.Patience)
 }
 
-func (s *Survey) surveyClaims() {
-	s.Claims = make([]Claim, len(s.d.Claims))
-	for i := range s.Claims {
+func (s *Survey) surveyClaims(d *draft.Draft, clusters *clusterRoster, tenure Tenure) {
+	s.Claims = make([]Claim, len(d.Claims))
+	for i, target := range clusters.Follow(len(d.Claims), func(i int) fleet.Key { return d.Claims[i].Cluster }) {
 		c := &s.Claims[i]
-		c.Claim = &s.d.Claims[i]
-		if j, found := s.clusters.Find(c.Cluster); found {
-			c.Target = &s.Clusters[j]
+		c.Claim = &d.Claims[i]
+		if target >= 0 {
+			c.Target = &s.Clusters[target]
 		}
-		if s.claimIsValid(i) {
-			c.Standing = s.standingAlone(c)
+		if claimIsValid(d, c.Claim, s.claims.Faults(i)) {
+			c.Standing = s.standingAlone(c, tenure, d.Now)
 		}
 		if c.Standing == unlinked {
 			s.Unlinked = append(s.Unlinked, c)
 		}
-		if s.d.AnyInFlight() {
+		if d.AnyInFlight() {
 			for pool := range s.PoolsOf(c) {
-				pool.noteWrite(s.d.InFlightUntil(c.Ref()))
+				pool.noteWrite(d.InFlightUntil(c.Ref()))
 			}
 		}
 	}
-	s.resolveLinks()
 }
 
-func (s *Survey) claimIsValid(i int) bool {
-	c := &s.d.Claims[i]
-	faults := s.claims.Faults(i)
+func claimIsValid(d *draft.Draft, c *fleet.Claim, faults []fleet.Fault) bool {
 	if faults == nil {
 		faults = claimFaults(c)
 	}
-	if faults != nil && s.d.InScope(PoolRef(c.Pool)) {
-		s.d.Report(c.Ref(), faults...)
+	if faults != nil && d.InScope(PoolRef(c.Pool)) {
+		d.Report(c.Ref(), faults...)
 	}
 	return faults == nil
 }
 
 // standingAlone settles what does not depend on any other claim.
-func (s *Survey) standingAlone(c *Claim) Standing {
+func (s *Survey) standingAlone(c *Claim, tenure Tenure, now time.Time) Standing {
 	if c.Target != nil && c.Target.Class == Unreadable {
 		return Blocked
 	}
@@ -132,11 +130,11 @@ func (s *Survey) standingAlone(c *Claim) Standing {
 	if mutual {
 		c.Target.Holder = c
 	}
-	if !mutual || s.tenure == UntilExpired {
+	if !mutual || tenure == UntilExpired {
 		c.Expires = s.expiryOf(c)
 	}
 	switch {
-	case c.Deleting() || lifetime.Reached(c.Expires, s.d.Now):
+	case c.Deleting() || lifetime.Reached(c.Expires, now):
 		if mutual && c.Target.Class == Claimed {
 			c.Target.MoveTo(Released)
 		}

@@ -67,7 +67,7 @@ func (p *Pool) hasOneToWake() bool { return p.Installed() > len(p.Waiting) }
 // hasHeadroom counts only what claims take. Stock and deletions change within a
 // plan, and demand must not move from pool to pool with them.
 func (p *Pool) hasHeadroom() bool {
-	return !p.Frozen() && Ceiling(p.Pool) > p.counts[Claimed]+p.counts[Promised]+len(p.Waiting)
+	return !p.Frozen() && Ceiling(p.Pool) > p.Count(Claimed)+p.Count(Promised)+len(p.Waiting)
 }
 
 // Ceiling is the most clusters that a pool's MaxSize and inventory allow, or the greatest int.

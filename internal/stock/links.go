@@ -3,6 +3,7 @@ package stock
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/lifetime"
@@ -10,7 +11,7 @@ import (
 
 // resolveLinks settles the claims that have no whole link, oldest first, so that
 // of two that name one cluster the older gets it.
-func (s *Survey) resolveLinks() {
+func (s *Survey) resolveLinks(now time.Time) {
 	if len(s.Unlinked) == 0 {
 		return
 	}
@@ -22,7 +23,7 @@ func (s *Survey) resolveLinks() {
 		}
 		if c.Standing == unlinked {
 			c.Target = nil
-			c.Standing = s.followOtherEnd(c, namers[c.Key()])
+			c.Standing = s.followOtherEnd(c, namers[c.Key()], now)
 		}
 		if c.Standing == Waiting {
 			s.Waiting = append(s.Waiting, c)
@@ -49,7 +50,7 @@ func (c *Claim) followOwnEnd() Standing {
 }
 
 // followOtherEnd looks among the clusters that name a claim, oldest first, for one to link it with.
-func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster) Standing {
+func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster, now time.Time) Standing {
 	for _, cluster := range namers {
 		if cluster.Class == Unreadable || c.Asks(cluster) && cluster.Owner != nil && !cluster.Owner.Valid {
 			c.Target = cluster
@@ -60,7 +61,7 @@ func (s *Survey) followOtherEnd(c *Claim, namers []*Cluster) Standing {
 			return LacksAssign
 		}
 	}
-	if lifetime.Reached(c.GivesUpAt(), s.d.Now) {
+	if lifetime.Reached(c.GivesUpAt(), now) {
 		return GaveUp
 	}
 	if s.firstServing(c, (*Pool).Serves) != nil {

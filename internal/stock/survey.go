@@ -25,12 +25,11 @@ type Survey struct {
 	// Waiting has those of them that wait for a cluster, in the order of service.
 	Waiting []*Claim
 
-	d        *draft.Draft
-	tenure   Tenure
-	pools    roster.Roster[fleet.Pool, *fleet.Pool]
-	clusters roster.Roster[fleet.Cluster, *fleet.Cluster]
-	claims   roster.Roster[fleet.Claim, *fleet.Claim]
+	pools  roster.Roster[fleet.Pool, *fleet.Pool]
+	claims roster.Roster[fleet.Claim, *fleet.Claim]
 }
+
+type clusterRoster = roster.Roster[fleet.Cluster, *fleet.Cluster]
 
 // Pool is a pool and what belongs to it.
 type Pool struct {
@@ -50,7 +49,7 @@ type Pool struct {
 	// expire, or zero if there are none.
 	InFlightUntil time.Time
 
-	counts [classes]int
+	counts [classes]int32
 }
 
 // Serves reports whether the pool hands clusters over and mends links. A missing pool does not.
@@ -60,15 +59,13 @@ func (p *Pool) Serves() bool { return p != nil && p.Valid && !p.Deleting() }
 func (p *Pool) Frozen() bool { return p.MaxConcurrent != nil && *p.MaxConcurrent == 0 }
 
 // Count returns how many members a class has.
-func (p *Pool) Count(class Class) int { return p.counts[class] }
+func (p *Pool) Count(class Class) int { return int(p.counts[class]) }
 
 // Stock returns how many members are in stock.
-func (p *Pool) Stock() int {
-	return p.counts[Broken] + p.counts[Installing] + p.counts[Ready] + p.counts[Standby]
-}
+func (p *Pool) Stock() int { return p.Count(Broken) + p.Count(Installing) + p.Installed() }
 
 // Installed returns how many of them a claim could get without an install.
-func (p *Pool) Installed() int { return p.counts[Ready] + p.counts[Standby] }
+func (p *Pool) Installed() int { return p.Count(Ready) + p.Count(Standby) }
 
 // OldestFirst returns the members of a class.
 func (p *Pool) OldestFirst(class Class) []*Cluster {
@@ -129,24 +126,24 @@ const (
 )
 
 // Take surveys a draft's snapshot, and reports the invalid objects that are in scope.
-func Take(d *draft.Draft, tenure Tenure) *Survey {
-	s := &Survey{
-		d: d, tenure: tenure,
-		pools: roster.Of(d.Pools), clusters: roster.Of(d.Clusters), claims: roster.Of(d.Claims),
-	}
-	s.surveyPools()
-	s.surveyClusters()
-	s.surveyClaims()
+func Take(d *draft.Draft, tenure Tenure) Survey {
+	s, clusters := Survey{pools: roster.Of(d.Pools), claims: roster.Of(d.Claims)}, roster.Of(d.Clusters)
+	s.surveyPools(d)
+	s.surveyClusters(d, &clusters)
+	s.surveyClaims(d, &clusters, tenure)
+	s.resolveLinks(d.Now)
 	s.placeDemand()
 	return s
 }
 
+// Problems returns the faults for which a survey sets objects aside.
+func Problems(s fleet.Snapshot) []fleet.Problem {
+	d := draft.New(s)
+	return d.Run(func() { Take(&d, UntilDeleted) }).Problems
+}
+
 // FindPool returns the pool that a link names, or nil.
 func (s *Survey) FindPool(key fleet.Key) *Pool {
-	// Most snapshots are of one pool, and comparing is cheaper than hashing.
-	if len(s.Pools) == 1 && key.Name != "" && s.Pools[0].Key() == key {
-		return &s.Pools[0]
-	}
 	if i, found := s.pools.Find(key); found {
 		return &s.Pools[i]
 	}
@@ -164,35 +161,37 @@ func (s *Survey) FindClaim(key fleet.Key) *Claim {
 // PoolRef turns a link to a pool into a reference.
 func PoolRef(key fleet.Key) fleet.Ref { return fleet.Ref{Kind: fleet.KindPool, Key: key} }
 
-func (s *Survey) surveyPools() {
-	s.Pools = make([]Pool, len(s.d.Pools))
+func (s *Survey) surveyPools(d *draft.Draft) {
+	s.Pools = make([]Pool, len(d.Pools))
 	for i := range s.Pools {
-		pool := &s.d.Pools[i]
+		pool := &d.Pools[i]
 		faults := s.pools.Faults(i)
 		if faults == nil {
 			faults = Faults(pool)
 		}
-		if s.d.InScope(pool.Ref()) {
-			s.d.Report(pool.Ref(), faults...)
+		if d.InScope(pool.Ref()) {
+			d.Report(pool.Ref(), faults...)
 		}
 		s.Pools[i] = Pool{Pool: pool, Valid: faults == nil, Repeated: s.pools.Repeated(i)}
 	}
 }
 
-func (s *Survey) surveyClusters() {
-	s.Clusters = make([]Cluster, len(s.d.Clusters))
+func (s *Survey) surveyClusters(d *draft.Draft, listed *clusterRoster) {
+	s.Clusters = make([]Cluster, len(d.Clusters))
 	var none fleet.Pool
-	for i := range s.Clusters {
+	for i, owner := range s.pools.Follow(len(d.Clusters), func(i int) fleet.Key { return d.Clusters[i].Pool }) {
 		c := &s.Clusters[i]
-		c.Cluster = &s.d.Clusters[i]
-		c.Owner = s.FindPool(c.Pool)
+		c.Cluster = &d.Clusters[i]
+		if owner >= 0 {
+			c.Owner = &s.Pools[owner]
+		}
 		rules := &none
 		if c.Owner != nil && c.Owner.Valid {
 			rules = c.Owner.Pool
 		}
 		deadline := ResumeDeadline(c.Cluster, rules)
-		if s.clusterIsValid(i) {
-			c.Class = classify(c.Cluster, rules, lifetime.Reached(deadline, s.d.Now))
+		if clusterIsValid(d, c.Cluster, listed.Faults(i)) {
+			c.Class = classify(c.Cluster, rules, lifetime.Reached(deadline, d.Now))
 		}
 		if c.SleepAfter != nil {
 			s.Timed = append(s.Timed, c)
@@ -203,21 +202,19 @@ func (s *Survey) surveyClusters() {
 		if c.Owner != nil {
 			c.Owner.counts[c.Class]++
 		}
-		if c.Owner != nil && s.d.AnyInFlight() {
-			c.Owner.noteWrite(s.d.InFlightUntil(c.Ref()))
+		if c.Owner != nil && d.AnyInFlight() {
+			c.Owner.noteWrite(d.InFlightUntil(c.Ref()))
 		}
 	}
 	s.gatherMembers()
 }
 
-func (s *Survey) clusterIsValid(i int) bool {
-	c := &s.d.Clusters[i]
-	faults := s.clusters.Faults(i)
+func clusterIsValid(d *draft.Draft, c *fleet.Cluster, faults []fleet.Fault) bool {
 	if faults == nil {
 		faults = clusterFaults(c)
 	}
-	if faults != nil && s.d.ClusterInScope(c) {
-		s.d.Report(c.Ref(), faults...)
+	if faults != nil && d.ClusterInScope(c) {
+		d.Report(c.Ref(), faults...)
 	}
 	return faults == nil
 }
@@ -228,7 +225,7 @@ func (s *Survey) gatherMembers() {
 	for i := range s.Pools {
 		pool, n := &s.Pools[i], 0
 		for _, count := range pool.counts {
-			n += count
+			n += int(count)
 		}
 		pool.Members, spare = spare[:0:n], spare[n:]
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/roster"
@@ -19,8 +18,6 @@ type list interface {
 	remove(s *fleet.Snapshot, key fleet.Key)
 	detach(s *fleet.Snapshot)
 	share(to, from *fleet.Snapshot)
-	// apply returns a copy of an action's object as it would be afterwards.
-	apply(s *fleet.Snapshot, a fleet.Action, now time.Time) fleet.Object
 }
 
 // lists has the busiest kinds first.
@@ -149,19 +146,4 @@ func (l listOf[T, P]) remove(s *fleet.Snapshot, key fleet.Key) {
 	items := l.get(s)
 	i := l.index(items, key)
 	l.set(s, slices.Delete(items, i, i+1))
-}
-
-// apply narrows the list to the one object for a moment, so that [fleet.Apply] copies no other.
-func (l listOf[T, P]) apply(s *fleet.Snapshot, a fleet.Action, now time.Time) fleet.Object {
-	whole, items := *s, l.get(s)
-	s.Now = now
-	if i := l.index(items, a.Object.Key); i < 0 {
-		l.set(s, nil)
-	} else {
-		l.set(s, items[i:i+1:i+1])
-	}
-	*s = fleet.Apply(*s, []fleet.Action{a})
-	written := l.at(s, 0)
-	*s = whole
-	return written
 }

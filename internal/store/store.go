@@ -7,8 +7,6 @@ package store
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -83,19 +81,24 @@ func (st *Store) Get(ref fleet.Ref) fleet.Object { return Find(&st.state, ref) }
 // call. What the object points to is shared: replace it, never edit it. A missing
 // object is nil.
 func (st *Store) Edit(ref fleet.Ref) fleet.Object {
-	if st.Get(ref) == nil {
-		return nil
+	object := st.editable(ref)
+	if object != nil {
+		object.Metadata().Revision = fleet.Revision(st.stamp())
 	}
-	st.own(position(ref.Kind))
-	object := st.Get(ref)
-	object.Metadata().Revision = fleet.Revision(st.stamp())
 	return object
 }
 
-// Put stores a copy of an object under a new revision, in place of any with its
-// key. Without a UID or a creation time it keeps those of the one that it
+func (st *Store) editable(ref fleet.Ref) fleet.Object {
+	if i := position(ref.Kind); i >= 0 {
+		return st.own(i).find(&st.state, ref.Key)
+	}
+	return nil
+}
+
+// Put stores a copy of an object in place of any with its key, and returns its new
+// revision. Without a UID or a creation time it keeps those of the one that it
 // replaces, or gets new ones. To reuse a name, call [Store.Remove] first.
-func (st *Store) Put(object fleet.Object) {
+func (st *Store) Put(object fleet.Object) fleet.Revision {
 	ref := object.Ref()
 	uid, created := fleet.UID(""), st.state.Now
 	if old := st.Get(ref); old != nil {
@@ -110,6 +113,7 @@ func (st *Store) Put(object fleet.Object) {
 	}
 	meta.Revision = ""
 	st.identify(meta)
+	return meta.Revision
 }
 
 // Remove makes an object vanish, whatever its finalizers.
@@ -126,50 +130,31 @@ func (st *Store) Remove(ref fleet.Ref) {
 // claim vanishes as soon as it has no finalizer. An Assign adds the finalizer, as
 // a caller must. Any other deleted object stays until [Store.Remove].
 func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error) {
-	old := st.Get(a.Object)
-	if cause := refusal(&a, old); cause != "" {
+	if cause := refusal(&a, st.Get(a.Object)); cause != "" {
 		return "", fmt.Errorf("%w: %s", fleet.ErrRefused, cause)
 	}
+	if a.Kind == fleet.Create {
+		created := fleet.Apply(fleet.Snapshot{Now: st.state.Now}, []fleet.Action{a})
+		return st.Put(&created.Clusters[0]), nil
+	}
 	now := planned
-	if a.Kind == fleet.Create || a.Kind == fleet.Delete {
+	if a.Kind == fleet.Delete {
 		now = st.state.Now
 	}
-	written := lists[position(a.Object.Kind)].apply(&st.state, a, now)
-	claim, isClaim := written.(*fleet.Claim)
-	if isClaim && a.Kind == fleet.Assign {
-		claim.Finalizer = true
+	object := st.editable(a.Object)
+	changed := fleet.ApplyTo(object, a, now)
+	claim, isClaim := object.(*fleet.Claim)
+	if isClaim && a.Kind == fleet.Assign && !claim.Finalizer {
+		claim.Finalizer, changed = true, true
 	}
-	switch {
-	case isClaim && claim.Deleting() && !claim.Finalizer:
+	if isClaim && claim.Deleting() && !claim.Finalizer {
 		st.Remove(a.Object)
 		return fleet.Revision(st.stamp()), nil
-	case old != nil && same(a.Kind, old, written):
-		return old.Metadata().Revision, nil
 	}
-	meta := written.Metadata()
-	meta.Revision = ""
-	st.identify(meta)
-	st.own(position(a.Object.Kind)).put(&st.state, written)
-	return meta.Revision, nil
-}
-
-// same tries the fields that most writes change before it compares them all, which is slow.
-func same(write fleet.ActionKind, a, b fleet.Object) bool {
-	likely := a.Metadata().Deleted.Equal(b.Metadata().Deleted) &&
-		slices.EqualFunc(a.Metadata().Conditions, b.Metadata().Conditions, fleet.Condition.Equal)
-	switch a := a.(type) {
-	case *fleet.Pool:
-		if write == fleet.Remember {
-			return a.Memory == b.(*fleet.Pool).Memory
-		}
-		likely = likely && a.Counts == b.(*fleet.Pool).Counts
-	case *fleet.Claim:
-		likely = likely && a.Cluster == b.(*fleet.Claim).Cluster
-	case *fleet.Cluster:
-		b := b.(*fleet.Cluster)
-		likely = likely && a.Claim == b.Claim && a.Power == b.Power && a.Released == b.Released
+	if changed {
+		object.Metadata().Revision = fleet.Revision(st.stamp())
 	}
-	return likely && reflect.DeepEqual(a, b)
+	return object.Metadata().Revision, nil
 }
 
 // refusal says why an action cannot be written to the object that has its name, if it cannot.
