@@ -22,8 +22,8 @@ import (
 func Guard(why fleet.Disruption, planner fleet.Planner) fleet.Planner {
 	return func(s fleet.Snapshot) fleet.Plan {
 		wanted := planner(s)
-		d := draft.New(s)
-		return d.Run(func() {
+		var d draft.Draft
+		return d.Run(&s, func() {
 			rewrite(&d, wanted.Actions, admit(&d, newOwners(&d), why, wanted.Actions))
 			for _, h := range wanted.Holds {
 				d.Hold(h)

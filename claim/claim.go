@@ -24,8 +24,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if max(len(s.Claims), len(s.Clusters)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	p := planner{Draft: draft.New(s)}
-	return p.Run(p.decide)
+	var p planner
+	return p.Run(&s, p.decide)
 }
 
 type planner struct {

@@ -21,8 +21,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if len(s.Pools) == 0 && len(s.NodePools) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	d := draft.New(s)
-	return d.Run(func() { decide(&d) })
+	var d draft.Draft
+	return d.Run(&s, func() { decide(&d) })
 }
 
 func decide(d *draft.Draft) {

@@ -16,8 +16,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if len(s.Placements)+len(s.Bindings)+len(s.Evictions) == 0 && !ledger.Concerns(s.Budgets, fleet.KindPlacement) {
 		return fleet.Plan{Now: s.Now}
 	}
-	d := draft.New(s)
-	return d.Run(func() { decide(&d) })
+	var d draft.Draft
+	return d.Run(&s, func() { decide(&d) })
 }
 
 func decide(d *draft.Draft) {

@@ -31,7 +31,7 @@ func Execute(plan Plan, write func(Action) (Revision, error)) (sent []Pending, e
 	}
 	var failures []error
 	sent = make([]Pending, 0, len(plan.Actions))
-	succeeded := make([]bool, len(plan.Actions))
+	succeeded, expires := make([]bool, len(plan.Actions)), plan.Now.Add(PendingFor)
 	trails := make(map[Ref]trail)
 	for i, a := range plan.Actions {
 		t, written := trails[a.Object]
@@ -44,18 +44,18 @@ func Execute(plan Plan, write func(Action) (Revision, error)) (sent []Pending, e
 			continue
 		}
 		if written {
-			a.Revision = t.current
+			a.Revision, t.earlier = t.current, append(slices.Clip(t.earlier), t.previous)
 		}
 		revision, err := write(a)
 		if !errors.Is(err, ErrRefused) {
-			sent = append(sent, Pending{Action: a, Earlier: t.earlier, Expires: plan.Now.Add(PendingFor)})
+			sent = append(sent, Pending{Action: a, Earlier: t.earlier, Expires: expires})
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s %s: %w", a.Kind, a.Object, err))
 			continue
 		}
 		succeeded[i] = true
-		trails[a.Object] = trail{current: revision, earlier: append(slices.Clip(t.earlier), a.Revision)}
+		trails[a.Object] = trail{current: revision, previous: a.Revision, earlier: t.earlier}
 	}
 	return sent, errors.Join(failures...)
 }
@@ -63,6 +63,6 @@ func Execute(plan Plan, write func(Action) (Revision, error)) (sent []Pending, e
 // trail is the revisions that one object has had during a plan. Without a
 // current one, nothing more can be written to it.
 type trail struct {
-	current Revision
-	earlier []Revision
+	current, previous Revision
+	earlier           []Revision
 }

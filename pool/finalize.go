@@ -24,7 +24,7 @@ func (p *planner) finalizePools() {
 			})
 		}
 	}
-	slices.SortFunc(empty, func(a, b *stock.Pool) int { return a.CompareAge(&b.Meta) })
+	slices.SortFunc(empty, poolsByAge)
 	for _, pool := range empty {
 		p.Add(fleet.NewAction(fleet.Finalize, pool.Pool, fleet.Reason{Code: fleet.ReasonPoolEmpty}))
 	}

@@ -52,8 +52,11 @@ type change struct {
 	freesStock bool
 }
 
-func (p *planner) newKeeper(pool *stock.Pool, q *quota) *keeper {
-	k := &keeper{planner: p, pool: pool, quota: q, target: stock.Target(pool.Pool, p.Now)}
+func (k *keeper) open(p *planner, pool *stock.Pool) {
+	k.planner, k.pool, k.target = p, pool, stock.Target(pool.Pool, p.Now)
+	if k.quota = p.quotas[pool.Quota]; k.quota != nil {
+		k.quota.keepers = append(k.quota.keepers, k)
+	}
 	k.record, k.garbled = memory.Read(pool.Memory)
 	k.recallMark()
 	k.recallFailures()
@@ -62,7 +65,6 @@ func (p *planner) newKeeper(pool *stock.Pool, q *quota) *keeper {
 	k.findAwaited()
 	k.findWorn()
 	k.followDemand()
-	return k
 }
 
 func (k *keeper) countUnreadable() {
@@ -148,6 +150,9 @@ func (k *keeper) likelyWrites() int {
 
 // conclude writes what was decided, and describes the pool as that leaves it.
 func (k *keeper) conclude() {
+	if !k.InScope(k.pool.Ref()) {
+		return
+	}
 	k.writeChanges()
 	k.writePower()
 	k.explain()

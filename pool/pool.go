@@ -25,8 +25,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if max(len(s.Pools), len(s.Clusters), len(s.Budgets), len(s.Slots), len(s.Quotas)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	p := planner{Draft: draft.New(s)}
-	return p.Run(p.decide)
+	var p planner
+	return p.Run(&s, p.decide)
 }
 
 func (p *planner) decide() {
@@ -34,14 +34,19 @@ func (p *planner) decide() {
 	p.reportSlots()
 	p.openQuotas()
 	keepers := p.keepers()
-	for _, k := range keepers {
-		k.restock()
+	for i := range keepers {
+		keepers[i].restock()
 	}
 	p.shareQuotas()
-	for _, k := range keepers {
-		k.settlePower()
+	writes := 0
+	for i := range keepers {
+		keepers[i].settlePower()
+		writes += keepers[i].likelyWrites()
 	}
-	p.write(keepers)
+	p.Reserve(writes)
+	for i := range keepers {
+		keepers[i].conclude()
+	}
 	p.finalizePools()
 	p.reportStranded()
 	p.runSleepTimers()
@@ -66,35 +71,22 @@ type planner struct {
 
 // keepers returns a keeper for each pool that has a say in this plan, oldest
 // first: the valid ones that are in scope or share a quota with one that is.
-func (p *planner) keepers() []*keeper {
-	keepers := make([]*keeper, 0, len(p.survey.Pools))
+func (p *planner) keepers() []keeper {
+	pools := make([]*stock.Pool, 0, len(p.survey.Pools))
 	for i := range p.survey.Pools {
-		pool := &p.survey.Pools[i]
-		if q := p.quotas[pool.Quota]; pool.Valid && (q != nil || p.InScope(pool.Ref())) {
-			keepers = append(keepers, p.newKeeper(pool, q))
+		if pool := &p.survey.Pools[i]; pool.Valid && (p.quotas[pool.Quota] != nil || p.InScope(pool.Ref())) {
+			pools = append(pools, pool)
 		}
 	}
-	slices.SortFunc(keepers, func(a, b *keeper) int { return a.pool.CompareAge(&b.pool.Meta) })
-	for _, k := range keepers {
-		if k.quota != nil {
-			k.quota.keepers = append(k.quota.keepers, k)
-		}
+	slices.SortFunc(pools, poolsByAge)
+	keepers := make([]keeper, len(pools))
+	for i, pool := range pools {
+		keepers[i].open(p, pool)
 	}
 	return keepers
 }
 
-// write leaves out the pools that are here for their quota alone.
-func (p *planner) write(keepers []*keeper) {
-	keepers = slices.DeleteFunc(keepers, func(k *keeper) bool { return !p.InScope(k.pool.Ref()) })
-	writes := 0
-	for _, k := range keepers {
-		writes += k.likelyWrites()
-	}
-	p.Reserve(writes)
-	for _, k := range keepers {
-		k.conclude()
-	}
-}
+func poolsByAge(a, b *stock.Pool) int { return a.CompareAge(&b.Meta) }
 
 // wakeForClaims goes by every claim that asks for stock, in scope or not: through
 // fallbacks and quotas, one that gives up or expires can change any pool's demand.

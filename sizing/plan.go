@@ -20,8 +20,8 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if s.Sizing == nil {
 		return fleet.Plan{Now: s.Now}
 	}
-	d := draft.New(s)
-	return d.Run(func() { decide(&d) })
+	var d draft.Draft
+	return d.Run(&s, func() { decide(&d) })
 }
 
 type planner struct {

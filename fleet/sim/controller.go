@@ -76,7 +76,7 @@ func (s *Simulator) execute(d *decision) error {
 		if s.err != nil {
 			return "", fleet.ErrRefused
 		}
-		return s.send(a, d)
+		return s.send(&a, d)
 	})
 	if retry := s.now.Add(retryAfter); err != nil && (s.wakeAt.IsZero() || retry.Before(s.wakeAt)) {
 		s.wakeAt = retry
@@ -101,19 +101,16 @@ func countCreates(actions []fleet.Action) (n int) {
 }
 
 // write is an action reaching the store.
-func (s *Simulator) write(a fleet.Action, d *decision) (fleet.Revision, error) {
+func (s *Simulator) write(a *fleet.Action, d *decision) (fleet.Revision, error) {
 	before := s.observed()
-	var old fleet.Revision
-	if object := s.store.Get(a.Object); object != nil {
-		old = object.Metadata().Revision
-	}
-	revision, err := s.store.Write(a, d.plan.Now)
-	if err == nil && revision != old {
+	changes := s.store.Changes()
+	revision, err := s.store.Write(*a, d.plan.Now)
+	if s.store.Changes() != changes {
 		s.touch(a.Object)
-		s.countWrite(&a)
+		s.countWrite(a)
 	}
 	if before != nil {
-		s.report(before, Event{Kind: Wrote, Seen: d.seen, Plan: d.plan, Object: a.Object, Action: a, Err: err})
+		s.report(before, Event{Kind: Wrote, Seen: d.seen, Plan: d.plan, Object: a.Object, Action: *a, Err: err})
 	}
 	return revision, err
 }

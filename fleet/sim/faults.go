@@ -123,7 +123,7 @@ func (s *Simulator) strikes(chance fleet.Share) bool {
 }
 
 // send is the way from the controller to the store.
-func (s *Simulator) send(a fleet.Action, d *decision) (fleet.Revision, error) {
+func (s *Simulator) send(a *fleet.Action, d *decision) (fleet.Revision, error) {
 	switch f := &s.config.Faults; {
 	case s.crashed || s.strikes(f.Crashes):
 		s.crashed = true
@@ -131,14 +131,14 @@ func (s *Simulator) send(a fleet.Action, d *decision) (fleet.Revision, error) {
 	case s.strikes(f.Refusals):
 		return "", fleet.ErrRefused
 	case s.strikes(f.Timeouts):
-		s.sendUnanswered(a, *d)
+		s.sendUnanswered(*a, *d)
 		return "", errTimeout
 	}
 	return s.write(a, d)
 }
 
 func (s *Simulator) sendUnanswered(a fleet.Action, d decision) {
-	land := func() { _, _ = s.write(a, &d) }
+	land := func() { _, _ = s.write(&a, &d) }
 	switch s.mishaps.IntN(3) {
 	case 0:
 		land()

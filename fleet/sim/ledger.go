@@ -77,7 +77,9 @@ func (l *ledger) account(pool fleet.Key) *account {
 
 // book adds the hours up to now. It comes before any change to the account's present.
 func (l *ledger) book(now time.Time, a *account) {
-	now = l.clamp(now)
+	if now = l.clamp(now); now.Equal(a.booked) {
+		return
+	}
 	a.totals.Hours.add(&a.present, now.Sub(a.booked).Hours())
 	if l.sampleEvery > 0 {
 		for at, end := a.booked.Sub(l.from), now.Sub(l.from); at < end && at/l.sampleEvery < maxSamples; {
@@ -97,19 +99,23 @@ func (l *ledger) countCluster(now time.Time, c *fleet.Cluster) {
 		return
 	}
 	a := l.account(c.Pool)
-	if e := (entry{a, a.present.of(c)}); e != l.clusters[c.Key()] {
-		l.dropCluster(now, c.Key())
-		l.book(now, a)
-		*e.state++
-		l.clusters[c.Key()] = e
+	if was, is := l.clusters[c.Key()], (entry{a, a.present.of(c)}); is != was {
+		l.shift(now, was, -1)
+		l.shift(now, is, 1)
+		l.clusters[c.Key()] = is
 	}
 }
 
 func (l *ledger) dropCluster(now time.Time, key fleet.Key) {
-	if e, counted := l.clusters[key]; counted {
+	l.shift(now, l.clusters[key], -1)
+	delete(l.clusters, key)
+}
+
+// shift changes the number that an entry stands for. The zero entry is counted nowhere.
+func (l *ledger) shift(now time.Time, e entry, by float64) {
+	if e.account != nil {
 		l.book(now, e.account)
-		*e.state--
-		delete(l.clusters, key)
+		*e.state += by
 	}
 }
 

@@ -34,16 +34,8 @@ const (
 // Run simulates a fleet from s.Now to [Config.End]. It then follows the claims that
 // still wait for up to a day, measuring only their waits.
 func Run(ctx context.Context, s fleet.Snapshot, c Config) (Result, error) {
-	defer runtime.KeepAlive(ballast(len(c.Arrivals)))
+	defer runtime.KeepAlive(ballast(len(c.Arrivals), 1))
 	return run(ctx, s, c)
-}
-
-// ballast returns a block to keep, and never to touch, while so many claims are
-// simulated. A simulation keeps little and drops much, so without one the collector
-// would run every few milliseconds, and take a quarter of the time.
-func ballast(claims int) []byte {
-	const perClaim, most = 8 << 10, 32 << 20
-	return make([]byte, min(claims, most/perClaim)*perClaim)
 }
 
 func run(ctx context.Context, s fleet.Snapshot, c Config) (Result, error) {

@@ -87,7 +87,7 @@ func Tune(ctx context.Context, s fleet.Snapshot, c Config, search Search) (Tunin
 	if err := search.check(&s); err != nil {
 		return Tuning{}, err
 	}
-	defer runtime.KeepAlive(ballast(wholeGrid * len(c.Arrivals)))
+	defer runtime.KeepAlive(ballast(len(c.Arrivals), runtime.GOMAXPROCS(0)))
 	c.Arrivals, c.Observe, c.SampleEvery = inOrder(c.Arrivals), nil, 0
 	t := newTrial(ctx, s, c, search, &progress{report: search.Progress})
 

@@ -163,8 +163,10 @@ func (s *Simulator) begin(object fleet.Object, p phase, takes time.Duration, don
 }
 
 func (s *Simulator) rest(ref fleet.Ref) {
-	s.underway[ref].end.stop()
-	delete(s.underway, ref)
+	if p, found := s.underway[ref]; found {
+		p.end.stop()
+		delete(s.underway, ref)
+	}
 }
 
 // attempt returns how an install or a launch that starts now will fail, if it

@@ -26,28 +26,26 @@ type Draft struct {
 	held map[fleet.Ref]bool
 }
 
-// New returns an empty draft, to [Draft.Run] once.
-func New(s fleet.Snapshot) Draft { return Draft{Snapshot: s} }
-
-// Run lets decide fill the draft in, and returns the finished plan. A snapshot
-// without a time is a problem, and is not decided on. The draft is no argument of
-// decide, because that would move it to the heap.
-func (d *Draft) Run(decide func()) fleet.Plan {
-	d.plan.Now = d.Now
+// Run lets decide fill in a zero Draft about a snapshot, and returns the finished
+// plan. A snapshot without a time is a problem, and is not decided on. The draft
+// is no argument of decide, because that would move it to the heap.
+func (d *Draft) Run(s *fleet.Snapshot, decide func()) fleet.Plan {
+	d.Snapshot, d.plan.Now = *s, s.Now
 	if d.Now.IsZero() {
 		d.Report(fleet.Ref{}, fleet.Fault{Field: "now", Cause: "the snapshot has no time", Remedy: "set Snapshot.Now"})
 		return d.plan
 	}
-	d.readScope()
-	d.assumePending()
+	if len(d.Scope) > 0 {
+		d.readScope()
+	}
+	if len(d.Pending) > 0 {
+		d.assumePending()
+	}
 	decide()
 	return d.finish()
 }
 
 func (d *Draft) readScope() {
-	if len(d.Scope) == 0 {
-		return
-	}
 	d.scope = make(map[fleet.Ref]bool, len(d.Scope))
 	for _, owner := range d.Scope {
 		d.scope[owner] = true

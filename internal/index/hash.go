@@ -20,11 +20,12 @@ func scramble(namespace, name string) uint32 {
 // endings is the least work that reads the text of both parts of a key.
 func endings(namespace, name string) uint32 { return uint32(ending(namespace) + ending(name)) }
 
+// ending differs among any hundred names that are numbered in a row.
 func ending(s string) byte {
-	if s == "" {
+	if len(s) < 2 {
 		return 0
 	}
-	return s[len(s)-1]
+	return 10*s[len(s)-2] + s[len(s)-1]
 }
 
 const batchSize = 32

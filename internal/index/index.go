@@ -42,16 +42,16 @@ func Of(keys Keys, n, spare int) Table {
 	return t
 }
 
-// comparePairs finds the repeats of a short list. Most pairs differ in their last letters.
+// comparePairs finds the repeats of a short list. It compares a key with the
+// earlier ones only if one of their names ends alike.
 func (t *Table) comparePairs(keys Keys) {
-	var last [shortList]byte
+	var seen [1 << 8]bool
 	for i := range t.length {
 		namespace, name := keys(i)
-		last[i] = ending(name)
-		for j, earlier := range last[:i] {
-			if earlier == last[i] && keys.match(j, namespace, name) {
-				t.noteRepeat(j, i)
-			}
+		if end := ending(name); !seen[end] {
+			seen[end] = true
+		} else if first := t.Find(keys, namespace, name); first < i {
+			t.noteRepeat(first, i)
 		}
 	}
 }

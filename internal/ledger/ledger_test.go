@@ -182,8 +182,8 @@ func TestTheBookGivesEachOwnerItsOwnBudgets(t *testing.T) {
 		"without a name":   {[]fleet.Budget{named("x", fleet.Budget{}, owner(fleet.KindPool, ""))}, []fleet.Ref{a, b}, 1, "x"},
 		"partly unread":    {[]fleet.Budget{named("x", unread, unplanned)}, []fleet.Ref{a, b}, 1, "x"},
 	} {
-		d := draft.New(fleet.Snapshot{Now: noon, Budgets: c.budgets, Scope: []fleet.Ref{a, b}})
-		plan := d.Run(func() {
+		var d draft.Draft
+		plan := d.Run(&fleet.Snapshot{Now: noon, Budgets: c.budgets, Scope: []fleet.Ref{a, b}}, func() {
 			book := ledger.Open(&d, fleet.KindPool)
 			var closed []fleet.Ref
 			for _, pool := range d.Scope {
@@ -248,8 +248,8 @@ func TestTooManyBudgetsCloseTheirOwnerAlone(t *testing.T) {
 	for i := range 100 {
 		s.Budgets = append(s.Budgets, named(fmt.Sprintf("b%02d", i), fleet.Budget{MaxUnavailable: whole(1)}, crowded, full))
 	}
-	d := draft.New(s)
-	plan := d.Run(func() {
+	var d draft.Draft
+	plan := d.Run(&s, func() {
 		book := ledger.Open(&d, fleet.KindNodePool)
 		closed, open := book.Account(crowded.Key), book.Account(full.Key)
 		assert.False(t, closed.Fits(expired, ledger.Tally{}))

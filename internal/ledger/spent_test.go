@@ -164,8 +164,8 @@ func TestTheTillWritesOnlyWhatARateNeeds(t *testing.T) {
 		"partly so":     {rate(1, time.Hour), "v1 mark=3 spent=1", true, []fleet.Memory{"v1 mark=3" + spent}, 1},
 	} {
 		pool := &fleet.NodePool{Meta: fleet.Meta{Name: "general"}}
-		d := draft.New(fleet.Snapshot{Now: noon, Budgets: []fleet.Budget{named("x", c.budget, pool.Ref())}})
-		plan := d.Run(func() {
+		var d draft.Draft
+		plan := d.Run(&fleet.Snapshot{Now: noon, Budgets: []fleet.Budget{named("x", c.budget, pool.Ref())}}, func() {
 			book := ledger.Open(&d, fleet.KindNodePool)
 			till := book.Till(&d, pool, c.stored)
 			if c.spend {

@@ -13,8 +13,8 @@ import (
 )
 
 func deleteOldClaims(s fleet.Snapshot) fleet.Plan {
-	d := draft.New(s)
-	return d.Run(func() {
+	var d draft.Draft
+	return d.Run(&s, func() {
 		for i := range d.Claims {
 			switch c, end := &d.Claims[i], d.Claims[i].Created.Add(time.Hour); {
 			case c.Invalid != nil:

@@ -138,8 +138,8 @@ func Take(d *draft.Draft, tenure Tenure) Survey {
 
 // Problems returns the faults for which a survey sets objects aside.
 func Problems(s fleet.Snapshot) []fleet.Problem {
-	d := draft.New(s)
-	return d.Run(func() { Take(&d, UntilDeleted) }).Problems
+	var d draft.Draft
+	return d.Run(&s, func() { Take(&d, UntilDeleted) }).Problems
 }
 
 // FindPool returns the pool that a link names, or nil.

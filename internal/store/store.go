@@ -74,6 +74,9 @@ func (st *Store) Serial() int {
 	return st.serial
 }
 
+// Changes returns a number that grows with every write that changes something.
+func (st *Store) Changes() int { return st.serial }
+
 // Get returns an object to read before the next change, or nil.
 func (st *Store) Get(ref fleet.Ref) fleet.Object { return Find(&st.state, ref) }
 
@@ -130,7 +133,8 @@ func (st *Store) Remove(ref fleet.Ref) {
 // claim vanishes as soon as it has no finalizer. An Assign adds the finalizer, as
 // a caller must. Any other deleted object stays until [Store.Remove].
 func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error) {
-	if cause := refusal(&a, st.Get(a.Object)); cause != "" {
+	object := st.editable(a.Object)
+	if cause := refusal(&a, object); cause != "" {
 		return "", fmt.Errorf("%w: %s", fleet.ErrRefused, cause)
 	}
 	if a.Kind == fleet.Create {
@@ -141,7 +145,6 @@ func (st *Store) Write(a fleet.Action, planned time.Time) (fleet.Revision, error
 	if a.Kind == fleet.Delete {
 		now = st.state.Now
 	}
-	object := st.editable(a.Object)
 	changed := fleet.ApplyTo(object, a, now)
 	claim, isClaim := object.(*fleet.Claim)
 	if isClaim && a.Kind == fleet.Assign && !claim.Finalizer {
