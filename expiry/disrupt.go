@@ -17,9 +17,7 @@ type candidate struct {
 	schedule
 	// lapsed is when its lifetime ran out, whatever opt-out it had then.
 	lapsed time.Time
-	// unhealthy spares a second look at the node, which in a large fleet has left the cache.
-	unhealthy bool
-	taken     bool
+	taken  bool
 }
 
 func byName(a, b candidate) int { return a.node.Key().Compare(b.node.Key()) }
@@ -44,13 +42,26 @@ type deletion struct {
 	why  fleet.Reason
 }
 
+// lineUp appends the pool's candidates to an empty list, the longest expired first.
+// A node that cannot be written to is held, so that it uses up no room.
+func (r *round) lineUp(d *draft.Draft, line []candidate) []candidate {
+	for _, n := range r.due {
+		if d.InFlight(n.Ref()) {
+			d.HoldForWrite(fleet.Delete, n.Ref(), n.Ref())
+			continue
+		}
+		wanted := scheduleOf(n, policyFor(n, r.pool), d.Now)
+		line = append(line, candidate{node: n, schedule: wanted.afterOptOuts(n), lapsed: wanted.expired})
+	}
+	slices.SortFunc(line, byLapse)
+	return line
+}
+
 // choose writes nothing yet, because what it spends of a rate is remembered before the first delete.
-func (r *round) choose(d *draft.Draft) {
-	r.setAsideInFlight(d)
-	slices.SortFunc(r.due, byLapse)
-	r.takeForced(d.Now)
-	r.takeExpired(d.Now)
-	r.takeEmpty(d.Now)
+func (r *round) choose(line []candidate, now time.Time) {
+	r.takeForced(line, now)
+	r.takeExpired(line, now)
+	r.takeEmpty(line, now)
 }
 
 func (r *round) write(d *draft.Draft) {
@@ -60,12 +71,12 @@ func (r *round) write(d *draft.Draft) {
 	}
 }
 
-func (r *round) asExpired(c *candidate) ledger.Request {
+func (r *round) asExpired(n *fleet.Node) ledger.Request {
 	req := ledger.Request{Why: fleet.DisruptionExpired}
-	if c.unhealthy {
+	if !n.Joined || !n.Ready {
 		req.Health = ledger.Cure
 	}
-	return r.till.For(&c.node.Meta, req)
+	return r.till.For(&n.Meta, req)
 }
 
 func (r *round) asEmpty(n *fleet.Node) ledger.Request {
@@ -79,45 +90,31 @@ func (r *round) requests(c *candidate, now time.Time) (first, second ledger.Requ
 		first = r.asEmpty(c.node)
 	}
 	if lifetime.Reached(c.expired, now) {
-		return r.asExpired(c), first
+		return r.asExpired(c.node), first
 	}
 	return first, ledger.Request{}
 }
 
-// setAsideInFlight keeps a node that cannot be written to from using up room.
-func (r *round) setAsideInFlight(d *draft.Draft) {
-	if !d.AnyInFlight() {
-		return
-	}
-	r.due = slices.DeleteFunc(r.due, func(c candidate) bool {
-		busy := d.InFlight(c.node.Ref())
-		if busy {
-			d.HoldForWrite(fleet.Delete, c.node.Ref(), c.node.Ref())
-		}
-		return busy
-	})
-}
-
-func (r *round) takeForced(now time.Time) {
-	for i := range r.due {
-		if c := &r.due[i]; lifetime.Reached(c.forced, now) {
+func (r *round) takeForced(line []candidate, now time.Time) {
+	for i := range line {
+		if c := &line[i]; lifetime.Reached(c.forced, now) {
 			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonForced, Duration: r.pool.Expiry.ForceAfter})
 		}
 	}
 }
 
-func (r *round) takeExpired(now time.Time) {
-	for i := range r.due {
-		if c := &r.due[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(r.asExpired(c), r.tally) {
+func (r *round) takeExpired(line []candidate, now time.Time) {
+	for i := range line {
+		if c := &line[i]; !c.taken && lifetime.Reached(c.expired, now) && r.till.Fits(r.asExpired(c.node), r.tally) {
 			r.take(c, fleet.DisruptionExpired, fleet.Reason{Code: fleet.ReasonExpired, Duration: *policyFor(c.node, r.pool).MaxAge})
 		}
 	}
 }
 
-func (r *round) takeEmpty(now time.Time) {
+func (r *round) takeEmpty(line []candidate, now time.Time) {
 	var empty []*candidate
-	for i := range r.due {
-		if c := &r.due[i]; !c.taken && lifetime.Reached(c.empty, now) {
+	for i := range line {
+		if c := &line[i]; !c.taken && lifetime.Reached(c.empty, now) {
 			empty = append(empty, c)
 		}
 	}
@@ -138,14 +135,13 @@ func (r *round) take(c *candidate, why fleet.Disruption, reason fleet.Reason) {
 
 // holdTheRest makes one hold for each budget that keeps nodes back. A node that
 // is held for two reasons counts under the one that time lifts first.
-func (r *round) holdTheRest(d *draft.Draft) {
+func (r *round) holdTheRest(d *draft.Draft, line []candidate) {
 	var holds []fleet.Hold
-	for i := range r.due {
-		c := &r.due[i]
+	for _, c := range line {
 		if c.taken {
 			continue
 		}
-		first, second := r.requests(c, d.Now)
+		first, second := r.requests(&c, d.Now)
 		v := r.till.Verdict(first, r.tally)
 		if second.Why != "" {
 			if other := r.till.Verdict(second, r.tally); !window.Earlier(v.Until, other.Until).Equal(v.Until) {

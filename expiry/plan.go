@@ -32,14 +32,16 @@ func decide(d *draft.Draft) {
 	}
 	slices.SortFunc(rounds, func(a, b round) int { return a.pool.Key().Compare(b.pool.Key()) })
 	deletes := 0
+	var candidates []candidate
 	for i := range rounds {
-		rounds[i].choose(d)
+		candidates = rounds[i].lineUp(d, candidates[:0])
+		rounds[i].choose(candidates, d.Now)
+		rounds[i].holdTheRest(d, candidates)
 		deletes += len(rounds[i].deletes)
 	}
 	d.Reserve(deletes)
 	for i := range rounds {
 		rounds[i].write(d)
-		rounds[i].holdTheRest(d)
 	}
 }
 
@@ -50,7 +52,8 @@ type group struct {
 	blocked fleet.ReasonCode
 
 	tally ledger.Tally
-	due   []candidate
+	// due has the nodes that only a budget can keep.
+	due []*fleet.Node
 	// unknown counts the nodes that could become due if their workload were known.
 	unknown int
 }
@@ -96,8 +99,7 @@ func newGroup(d *draft.Draft, pool *fleet.NodePool, common []fleet.Fault) group 
 	return group{pool: pool, tally: ledger.ForNodePool(pool)}
 }
 
-// consider makes a candidate of a node that only a budget can keep, and otherwise
-// holds it or waits for it.
+// consider notes a node as due, holds it or waits for it.
 func (g *group) consider(d *draft.Draft, n *fleet.Node) {
 	p := policyFor(n, g.pool)
 	if p.off() {
@@ -117,7 +119,7 @@ func (g *group) consider(d *draft.Draft, n *fleet.Node) {
 		g.unknown++
 		hold.Reason.Code = fleet.ReasonWorkloadUnknown
 	case allowed.due(d.Now):
-		g.due = append(g.due, candidate{node: n, schedule: allowed, lapsed: wanted.expired, unhealthy: !n.Joined || !n.Ready})
+		g.due = append(g.due, n)
 		return
 	default:
 		hold.Reason.Code, hold.Until = fleet.ReasonOptedOut, allowed.first()

@@ -102,8 +102,10 @@ func (s *listState) find(key Key, keys index.Keys, n, spare int) (position int, 
 
 func own[T any](list *[]T, state *listState, spare int) {
 	if !state.copied {
-		items := make([]T, len(*list), len(*list)+spare)
-		copy(items, *list)
-		*list, state.copied = items, true
+		// The compiler joins a make without a capacity and a copy, and then reads no new page before it writes it.
+		shared := *list
+		items := make([]T, len(shared)+spare)
+		copy(items, shared)
+		*list, state.copied = items[:len(shared)], true
 	}
 }

@@ -27,25 +27,3 @@ func ending(s string) byte {
 	}
 	return 10*s[len(s)-2] + s[len(s)-1]
 }
-
-const batchSize = 32
-
-// batch is the hashes of a run of keys.
-type batch [batchSize]uint32
-
-// hash hashes the keys from start on, short of n. In a long list both a key and its
-// text miss the processor's cache. The misses overlap only in a short loop of their own.
-func (b *batch) hash(keys Keys, start, n int) []uint32 {
-	var namespaces, names [batchSize]string
-	hashes := b[:min(batchSize, n-start)]
-	for i := range hashes {
-		namespaces[i], names[i] = keys(start + i)
-	}
-	for i := range hashes {
-		hashes[i] = endings(namespaces[i], names[i])
-	}
-	for i := range hashes {
-		hashes[i] += scramble(namespaces[i], names[i])
-	}
-	return hashes
-}

@@ -33,9 +33,9 @@ func Of(keys Keys, n, spare int) Table {
 		return t
 	}
 	t.slots = make([]uint32, 1<<bits.Len(uint(3*(n+spare))))
+	var b batch
 	for start := 0; start < n; start += batchSize {
-		var b batch
-		for i, h := range b.hash(keys, start, n) {
+		for i, h := range b.read(&t, keys, start, n) {
 			t.add(keys, start+i, h)
 		}
 	}
@@ -101,30 +101,6 @@ func (t *Table) Find(keys Keys, namespace, name string) int {
 // IsShort reports whether the list is searched, and not hashed.
 func (t *Table) IsShort() bool { return t.slots == nil }
 
-// FindEach yields each of the first n positions of another list, and what [Table.Find]
-// gives for its link, until told to stop. The table must not be short.
-func (t *Table) FindEach(keys, links Keys, n int, yield func(from, to int) bool) {
-	for start := 0; start < n; start += batchSize {
-		var b batch
-		var found [batchSize]int
-		hashes := b.hash(links, start, n)
-		for i, h := range hashes {
-			_, found[i] = t.probe(h, func(int) bool { return true })
-		}
-		// The first key with the right hash is nearly always the right key.
-		for i := range hashes {
-			if namespace, name := links(start + i); found[i] >= 0 && !keys.match(found[i], namespace, name) {
-				found[i] = t.Find(keys, namespace, name)
-			}
-		}
-		for i := range hashes {
-			if !yield(start+i, found[i]) {
-				return
-			}
-		}
-	}
-}
-
 // Repeated reports whether another position has the key of this one.
 func (t *Table) Repeated(position int) bool { return t.repeated != nil && t.repeated[position] }
 
@@ -136,11 +112,14 @@ func (t *Table) probe(hash uint32, matches func(position int) bool) (slot *uint3
 	low := t.low()
 	for i := hash & low; ; i = (i + 1) & low {
 		slot = &t.slots[i]
-		if position = int(*slot&low) - 1; *slot == 0 || *slot&^low == hash&^low && matches(position) {
+		if position = t.positionIn(*slot); *slot == 0 || *slot&^low == hash&^low && matches(position) {
 			return slot, position
 		}
 	}
 }
+
+// positionIn returns -1 for an empty slot.
+func (t *Table) positionIn(slot uint32) int { return int(slot&t.low()) - 1 }
 
 func (t *Table) low() uint32 { return uint32(len(t.slots) - 1) }
 
