@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,8 +10,6 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
-
-	"github.com/fleetplan/fleetplan/internal/yamljson"
 )
 
 // format is a form of output.
@@ -51,26 +48,14 @@ func (f *formatFlag) Set(text string) error {
 	return nil
 }
 
-// writeData writes a struct by its json tags, as JSON or as YAML.
-func writeData(w io.Writer, as format, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return writeObject(w, as, data)
-}
+// indent is one level of JSON output.
+const indent = "  "
 
-// writeObject writes a JSON object, indented or as YAML.
-func writeObject(w io.Writer, as format, object []byte) error {
-	if as == formatYAML {
-		return yamljson.FromJSON(w, object)
-	}
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, object, "", "  "); err != nil {
-		return err
-	}
-	_, err := w.Write(append(indented.Bytes(), '\n'))
-	return err
+// writeJSON writes a struct by its json tags.
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
 }
 
 // safe escapes what a terminal would obey and not show, line breaks included, so

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -44,14 +41,14 @@ input cannot be read.`,
 			return err
 		}
 		plan := planInput(input, now.Time)
-		if *output == formatText {
-			return writePlanText(cmd.OutOrStdout(), plan, input, *all)
+		switch out := cmd.OutOrStdout(); *output {
+		case formatJSON:
+			return writePlanJSON(out, plan, input)
+		case formatYAML:
+			return writePlanYAML(out, plan, input)
+		default:
+			return writePlanText(out, plan, input, *all)
 		}
-		data, err := planJSON(plan, input)
-		if err != nil {
-			return err
-		}
-		return writeObject(cmd.OutOrStdout(), *output, data)
 	}
 	return cmd
 }
@@ -64,18 +61,4 @@ func planInput(input manifest.Result, now time.Time) fleet.Plan {
 	plan.Problems = slices.Concat(input.Problems, plan.Problems)
 	slices.SortStableFunc(plan.Problems, func(a, b fleet.Problem) int { return a.Object.Compare(b.Object) })
 	return plan
-}
-
-// planJSON returns a plan as JSON, followed by what there is to say of the input.
-func planJSON(plan fleet.Plan, input manifest.Result) ([]byte, error) {
-	data, err := plan.MarshalJSON()
-	notes := append(idleBudgets(&input.Snapshot), idleScope(&input.Snapshot)...)
-	if err != nil || len(input.Skipped)+len(notes) == 0 {
-		return data, err
-	}
-	more, err := json.Marshal(struct {
-		Skipped map[string]int `json:"skipped,omitempty"`
-		Notes   []string       `json:"notes,omitempty"`
-	}{input.Skipped, notes})
-	return fmt.Appendf(bytes.TrimSuffix(data, []byte("}")), ",%s", bytes.TrimPrefix(more, []byte("{"))), err
 }

@@ -17,7 +17,7 @@ type answer interface{ Page() *report.Page }
 func (f *experimentFlags) present(cmd *cobra.Command, a answer, draw func() ([]report.Chart, error)) error {
 	var err error
 	if *f.output == formatJSON {
-		err = writeData(cmd.OutOrStdout(), formatJSON, a)
+		err = writeJSON(cmd.OutOrStdout(), a)
 	} else {
 		err = a.Page().WriteText(cmd.OutOrStdout(), safe)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/grow"
 )
 
 const (
@@ -35,7 +36,7 @@ func hypershiftPeer(out *Result) peer {
 		{hypershiftGroup, "NodePool", v1beta1, fleet.KindNodePool, h.readNodePool},
 		{"scheduling." + hypershiftGroup, "ClusterSizingConfiguration", []string{"v1alpha1"}, fleet.KindSizing, readHypershiftSizing},
 		{"cluster.x-k8s.io", "Machine", []string{"v1beta2", "v1beta1"}, fleet.KindNode, func(o *object) {
-			s.Nodes = append(s.Nodes, clusterAPIMachine(o))
+			grow.Append(&s.Nodes, clusterAPIMachine(o))
 		}},
 	}}
 }
@@ -53,7 +54,7 @@ func (h *hypershift) readCluster(o *object) {
 	sizing.Paused, sizing.PausedUntil = hypershiftPause(o)
 	s := &h.out.Snapshot
 	h.clusters = append(h.clusters, len(s.Clusters))
-	s.Clusters = append(s.Clusters, fleet.Cluster{Meta: o.meta, Sizing: sizing})
+	grow.Append(&s.Clusters, fleet.Cluster{Meta: o.meta, Sizing: sizing})
 }
 
 // hypershiftSettings returns HyperShift's annotations, which include all that a size can set.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/grow"
 	"github.com/fleetplan/fleetplan/internal/ledger"
 )
 
@@ -18,16 +19,16 @@ func kubefleetPeer(out *Result) peer {
 	s, versions := &out.Snapshot, []string{"v1beta1", "v1", "v1alpha1"}
 	return peer{kinds: []kind{
 		{kubefleetGroup, "ClusterResourcePlacement", versions, fleet.KindPlacement, clusterScoped(func(o *object) {
-			s.Placements = append(s.Placements, kubefleetPlacement(o))
+			grow.Append(&s.Placements, kubefleetPlacement(o))
 		})},
 		{kubefleetGroup, "ClusterResourceBinding", versions, fleet.KindBinding, clusterScoped(func(o *object) {
-			s.Bindings = append(s.Bindings, kubefleetBinding(o))
+			grow.Append(&s.Bindings, kubefleetBinding(o))
 		})},
 		{kubefleetGroup, "ClusterResourcePlacementEviction", versions, fleet.KindEviction, clusterScoped(func(o *object) {
-			s.Evictions = append(s.Evictions, kubefleetEviction(o))
+			grow.Append(&s.Evictions, kubefleetEviction(o))
 		})},
 		{kubefleetGroup, "ClusterResourcePlacementDisruptionBudget", versions, fleet.KindBudget, clusterScoped(func(o *object) {
-			s.Budgets = append(s.Budgets, kubefleetBudget(o))
+			grow.Append(&s.Budgets, kubefleetBudget(o))
 		})},
 	}}
 }

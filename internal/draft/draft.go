@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/grow"
 )
 
 // Draft collects one planner's decisions about one snapshot.
@@ -104,7 +105,7 @@ func (d *Draft) InFlightUntil(object fleet.Ref) time.Time { return d.inFlight[ob
 
 // Hold records what is wanted but not done, and wakes when time may lift it.
 func (d *Draft) Hold(h fleet.Hold) {
-	d.plan.Holds = append(withRoom(d.plan.Holds, 1), h)
+	grow.Append(&d.plan.Holds, h)
 	d.Wake(h.Until)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/grow"
 )
 
 // Step is an action of a draft, for later ones to come after. The zero Step is
@@ -29,21 +30,12 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 			a.After = append(a.After, int(step)-1)
 		}
 	}
-	d.plan.Actions = append(withRoom(d.plan.Actions, 1), a)
+	d.plan.Actions = append(grow.ByAtLeast(d.plan.Actions, 1), a)
 	return Step(len(d.plan.Actions))
 }
 
 // Reserve makes room for about n more actions. It adds a little, as one too many would double the list.
-func (d *Draft) Reserve(n int) { d.plan.Actions = withRoom(d.plan.Actions, n+n/32) }
-
-// withRoom at least doubles a list that lacks room for n more. Actions and holds
-// are large, and append grows a long list by only a quarter.
-func withRoom[T any](list []T, n int) []T {
-	if len(list)+n <= cap(list) {
-		return list
-	}
-	return slices.Grow(list, max(len(list), n))
-}
+func (d *Draft) Reserve(n int) { d.plan.Actions = grow.ByAtLeast(d.plan.Actions, n+n/32) }
 
 // SetCondition writes c verbatim.
 func (d *Draft) SetCondition(object fleet.Object, c fleet.Condition, why fleet.Reason, after ...Step) Step {

@@ -127,4 +127,3 @@ func (keys Keys) match(position int, namespace, name string) bool {
 	itsNamespace, itsName := keys(position)
 	return itsName == name && itsNamespace == namespace
 }
-
