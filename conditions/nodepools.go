@@ -21,7 +21,7 @@ func describeNodePools(d *draft.Draft) {
 		return
 	}
 	nodes := roster.Of(d.Nodes)
-	for i, j := range pools.Follow(len(d.Nodes), func(i int) fleet.Key { return d.Nodes[i].NodePool }) {
+	for i, j := range pools.Follow(len(d.Nodes), func(i int) *fleet.Key { return &d.Nodes[i].NodePool }) {
 		if j >= 0 && groups[j].owner != nil {
 			groups[j].addNode(d, &d.Nodes[i], nodes.Faults(i))
 		}

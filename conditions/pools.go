@@ -23,7 +23,7 @@ type poolGroup struct {
 // counted as they are, and left to the pool planner to report.
 func describePools(d *draft.Draft) {
 	pools := roster.Of(d.Pools)
-	poolOf := func(i int) fleet.Key { return d.Clusters[i].Pool }
+	poolOf := func(i int) *fleet.Key { return &d.Clusters[i].Pool }
 	// Most snapshots are of one pool, whose group so stays off the heap.
 	groups := slices.Grow(make([]poolGroup, 0, 1), len(d.Pools))[:len(d.Pools)]
 	for i := range groups {

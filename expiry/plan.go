@@ -68,7 +68,7 @@ func survey(d *draft.Draft) []group {
 		}
 	}
 	orphans := group{blocked: fleet.ReasonOwnerUnknown}
-	for i, owner := range pools.Follow(len(d.Nodes), func(i int) fleet.Key { return d.Nodes[i].NodePool }) {
+	for i, owner := range pools.Follow(len(d.Nodes), func(i int) *fleet.Key { return &d.Nodes[i].NodePool }) {
 		n := &d.Nodes[i]
 		if !d.InScope(poolOf(n)) {
 			continue

@@ -1,31 +1,37 @@
 package index
 
-const batchSize = 32
+const (
+	batchSize = 32
+	// cachedList is the length up to which a list is taken to stay in the processor's cache.
+	cachedList = 1 << 14
+)
 
 // batch is a run of keys that are looked up together. In a long list a key, its text
-// and its slot all miss the processor's cache. Such misses overlap only in a short
-// loop that waits for none of them, so each step here has a loop of its own.
+// and its slot all miss the cache. Such misses overlap only in a short loop that waits
+// for none of them, so each step here has a loop of its own.
 type batch struct {
-	hashes [batchSize]uint32
+	// endings are read only to fetch the keys' text.
+	endings [batchSize]byte
+	hashes  [batchSize]uint32
 	// homes has what each key's first slot held when the batch was read.
 	homes [batchSize]uint32
 }
 
 // read takes the keys from start on, short of n, and returns their hashes.
 func (b *batch) read(t *Table, keys Keys, start, n int) []uint32 {
-	var namespaces, names [batchSize]string
 	hashes := b.hashes[:min(batchSize, n-start)]
-	for i := range hashes {
-		namespaces[i], names[i] = keys(start + i)
+	if n > cachedList {
+		for i := range hashes {
+			namespace, name := keys(start + i)
+			b.endings[i] = ending(namespace) + ending(name)
+		}
 	}
 	for i := range hashes {
-		hashes[i] = endings(namespaces[i], names[i])
+		hashes[i] = hash(keys(start + i))
 	}
-	for i := range hashes {
-		hashes[i] += scramble(namespaces[i], names[i])
-	}
+	slots, low := t.slots, t.low()
 	for i, h := range hashes {
-		b.homes[i] = t.slots[h&t.low()]
+		b.homes[i] = slots[h&low]
 	}
 	return hashes
 }

@@ -5,10 +5,17 @@
 // bytes a slot and asks the list itself for its keys.
 package index
 
-import "math/bits"
+import (
+	"hash/maphash"
+	"math/bits"
+)
 
 // shortList is the length up to which searching a list costs less than hashing it.
 const shortList = 24
+
+// seed differs between processes, as a map's does, so that no choice of names
+// makes a table slow. No result depends on it.
+var seed = maphash.MakeSeed()
 
 // Keys returns the key at a position of a list.
 type Keys func(position int) (namespace, name string)
@@ -126,4 +133,21 @@ func (t *Table) low() uint32 { return uint32(len(t.slots) - 1) }
 func (keys Keys) match(position int, namespace, name string) bool {
 	itsNamespace, itsName := keys(position)
 	return itsName == name && itsNamespace == namespace
+}
+
+func hash(namespace, name string) uint32 {
+	h := uint32(maphash.Comparable(seed, name))
+	// A cluster often has a namespace of its own name, which adds nothing.
+	if namespace != name {
+		h += 31 * uint32(maphash.Comparable(seed, namespace))
+	}
+	return h
+}
+
+// ending differs among any hundred names that are numbered in a row.
+func ending(s string) byte {
+	if len(s) < 2 {
+		return 0
+	}
+	return 10*s[len(s)-2] + s[len(s)-1]
 }

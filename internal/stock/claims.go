@@ -91,7 +91,7 @@ func (c *Claim) GivesUpAt() time.Time {
 
 func (s *Survey) surveyClaims(d *draft.Draft, clusters *clusterRoster, tenure Tenure) {
 	s.Claims = make([]Claim, len(d.Claims))
-	for i, target := range clusters.Follow(len(d.Claims), func(i int) fleet.Key { return d.Claims[i].Cluster }) {
+	for i, target := range clusters.Follow(len(d.Claims), func(i int) *fleet.Key { return &d.Claims[i].Cluster }) {
 		c := &s.Claims[i]
 		c.Claim = &d.Claims[i]
 		if target >= 0 {

@@ -179,7 +179,7 @@ func (s *Survey) surveyPools(d *draft.Draft) {
 func (s *Survey) surveyClusters(d *draft.Draft, listed *clusterRoster) {
 	s.Clusters = make([]Cluster, len(d.Clusters))
 	var none fleet.Pool
-	for i, owner := range s.pools.Follow(len(d.Clusters), func(i int) fleet.Key { return d.Clusters[i].Pool }) {
+	for i, owner := range s.pools.Follow(len(d.Clusters), func(i int) *fleet.Key { return &d.Clusters[i].Pool }) {
 		c := &s.Clusters[i]
 		c.Cluster = &d.Clusters[i]
 		if owner >= 0 {
