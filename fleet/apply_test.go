@@ -53,7 +53,7 @@ func objectsOf(s *fleet.Snapshot) []fleet.Object {
 	}
 }
 
-// writes has an action of every kind, and what it does to the world.
+// writes has an action of every kind, with the Create first, and what it does to the world.
 var writes = []struct {
 	action fleet.Action
 	effect func(*fleet.Snapshot)
@@ -115,6 +115,30 @@ func TestApplyDoesWhatEachKindSaysAndNoMore(t *testing.T) {
 	}
 }
 
+func TestApplyToEditsTheObjectAndNothingThatItShares(t *testing.T) {
+	for _, w := range writes[1:] {
+		t.Run(w.action.String(), func(t *testing.T) {
+			got, want := world(), world()
+			w.effect(&want)
+			conditions, sizing := got.Pools[0].Conditions, got.Clusters[0].Sizing
+			for _, object := range objectsOf(&got) {
+				assert.Equal(t, object.Ref() == w.action.Object, fleet.ApplyTo(object, w.action, now), object.Ref())
+				assert.False(t, fleet.ApplyTo(object, w.action, now.Add(time.Hour)), "a repeat changes nothing")
+			}
+			assert.Equal(t, want, got)
+			assert.Equal(t, world().Pools[0].Conditions, conditions)
+			assert.Equal(t, world().Clusters[0].Sizing, sizing)
+		})
+	}
+}
+
+func TestApplyToCountsANewEmptyPartAsAChange(t *testing.T) {
+	for _, kind := range []fleet.ActionKind{fleet.SetCondition, fleet.SetSize} {
+		cluster := fleet.Cluster{Meta: fleet.Meta{Name: "a"}}
+		assert.True(t, fleet.ApplyTo(&cluster, fleet.Action{Kind: kind, Object: clusterA}, now), kind)
+	}
+}
+
 func TestApplyReachesEveryKindOfObject(t *testing.T) {
 	before := world()
 	var actions []fleet.Action
@@ -142,7 +166,12 @@ func TestApplyPassesOverWhatAStoreWouldRefuse(t *testing.T) {
 		"wrong for claim": {Kind: fleet.Release, Object: claimA},
 		"wrong for node":  {Kind: fleet.Remember, Object: ref(fleet.KindNode, "a"), Memory: "m"},
 	} {
-		assert.Equal(t, world(), fleet.Apply(world(), []fleet.Action{a}), name)
+		s := world()
+		assert.Equal(t, s, fleet.Apply(world(), []fleet.Action{a}), name)
+		for _, object := range objectsOf(&s) {
+			assert.False(t, fleet.ApplyTo(object, a, now), name)
+		}
+		assert.Equal(t, world(), s, name)
 	}
 }
 

@@ -25,6 +25,19 @@ func ExampleApply() {
 	// 0 actions left
 }
 
+// The result tells a store whether to move the object's revision.
+func ExampleApplyTo() {
+	stored := fleet.Cluster{Meta: fleet.Meta{Name: "a"}}
+	release := fleet.NewAction(fleet.Release, &stored, fleet.Reason{})
+	for range 2 {
+		changed := fleet.ApplyTo(&stored, release, time.Now())
+		fmt.Println("released:", stored.Released, "changed:", changed)
+	}
+	// Output:
+	// released: true changed: true
+	// released: true changed: false
+}
+
 // The first create is refused, so the second is not tried. The rest still goes out.
 func ExampleExecute() {
 	sent, err := fleet.Execute(pool.Plan(emptyPool()), func(a fleet.Action) (fleet.Revision, error) {

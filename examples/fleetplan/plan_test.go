@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -44,6 +45,20 @@ func TestPlanAsData(t *testing.T) {
 		asYAML, err := yamljson.ToJSON(outputOf(t, "", "plan", atNoon, "-o", "yaml", path))
 		require.NoError(t, err)
 		assert.JSONEq(t, asJSON, string(asYAML))
+	}
+}
+
+func TestStreamedJSONIsIndentedAsAWhole(t *testing.T) {
+	for _, file := range []string{
+		"formatVersion: 1",
+		"{formatVersion: 1, nodePools: [{name: a, replicas: -1}]}",
+		"{formatVersion: 1, claims: [{name: '[a]', pool: p, deleted: 2030-01-01T00:00:00Z, finalizer: true}]}",
+		"{formatVersion: 1, pools: [{name: a, size: 1000}]}",
+	} {
+		streamed := outputOf(t, file, "plan", atNoon, "-o", "json", "-")
+		var whole bytes.Buffer
+		require.NoError(t, json.Indent(&whole, []byte(streamed), "", indent))
+		assert.Equal(t, whole.String(), streamed)
 	}
 }
 

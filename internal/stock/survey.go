@@ -178,35 +178,41 @@ func (s *Survey) surveyPools(d *draft.Draft) {
 
 func (s *Survey) surveyClusters(d *draft.Draft, listed *clusterRoster) {
 	s.Clusters = make([]Cluster, len(d.Clusters))
-	var none fleet.Pool
 	for i, owner := range s.pools.Follow(len(d.Clusters), func(i int) *fleet.Key { return &d.Clusters[i].Pool }) {
 		c := &s.Clusters[i]
 		c.Cluster = &d.Clusters[i]
 		if owner >= 0 {
 			c.Owner = &s.Pools[owner]
 		}
-		rules := &none
-		if c.Owner != nil && c.Owner.Valid {
-			rules = c.Owner.Pool
-		}
-		deadline := ResumeDeadline(c.Cluster, rules)
-		if clusterIsValid(d, c.Cluster, listed.Faults(i)) {
-			c.Class = classify(c.Cluster, rules, lifetime.Reached(deadline, d.Now))
-		}
-		if c.SleepAfter != nil {
-			s.Timed = append(s.Timed, c)
-		}
-		if !deadline.IsZero() {
-			c.Owner.Resuming = append(c.Owner.Resuming, c)
-		}
-		if c.Owner != nil {
-			c.Owner.counts[c.Class]++
-		}
-		if c.Owner != nil && d.AnyInFlight() {
-			c.Owner.noteWrite(d.InFlightUntil(c.Ref()))
-		}
+		s.surveyCluster(d, c, listed.Faults(i))
 	}
 	s.gatherMembers()
+}
+
+// noRules stands for a pool that is missing or invalid. It is only read.
+var noRules fleet.Pool
+
+func (s *Survey) surveyCluster(d *draft.Draft, c *Cluster, faults []fleet.Fault) {
+	rules := &noRules
+	if c.Owner != nil && c.Owner.Valid {
+		rules = c.Owner.Pool
+	}
+	deadline := ResumeDeadline(c.Cluster, rules)
+	if clusterIsValid(d, c.Cluster, faults) {
+		c.Class = classify(c.Cluster, rules, lifetime.Reached(deadline, d.Now))
+	}
+	if c.SleepAfter != nil {
+		s.Timed = append(s.Timed, c)
+	}
+	if !deadline.IsZero() {
+		c.Owner.Resuming = append(c.Owner.Resuming, c)
+	}
+	if c.Owner != nil {
+		c.Owner.counts[c.Class]++
+	}
+	if c.Owner != nil && d.AnyInFlight() {
+		c.Owner.noteWrite(d.InFlightUntil(c.Ref()))
+	}
 }
 
 func clusterIsValid(d *draft.Draft, c *fleet.Cluster, faults []fleet.Fault) bool {
