@@ -17,16 +17,22 @@ import (
 const teamObjects = 100
 
 // BenchmarkMixedFleet shows how a plan grows with a fleet in which every planner has work.
+// An API server lists objects grouped by namespace, and a cache lists them shuffled.
 func BenchmarkMixedFleet(b *testing.B) {
-	for _, n := range []int{100_000, 1_000_000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			s, actions := mixedFleet(n), 0
-			b.ReportAllocs()
-			for b.Loop() {
-				actions = len(fleetplan.Plan(s).Actions)
-			}
-			b.ReportMetric(float64(actions), "actions")
-		})
+	for _, order := range []struct {
+		name  string
+		build func(objects int) fleet.Snapshot
+	}{{"grouped", mixedFleet}, {"shuffled", shuffledMixedFleet}} {
+		for _, n := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprint(order.name, "/", n), func(b *testing.B) {
+				s, actions := order.build(n), 0
+				b.ReportAllocs()
+				for b.Loop() {
+					actions = len(fleetplan.Plan(s).Actions)
+				}
+				b.ReportMetric(float64(actions), "actions")
+			})
+		}
 	}
 }
 
@@ -59,6 +65,11 @@ func mixedFleet(objects int) fleet.Snapshot {
 		addHostedCluster(&s, team)
 		addPlacement(&s, team)
 	}
+	return s
+}
+
+func shuffledMixedFleet(objects int) fleet.Snapshot {
+	s := mixedFleet(objects)
 	shuffle(s.Clusters)
 	shuffle(s.Claims)
 	shuffle(s.Nodes)
