@@ -42,7 +42,8 @@ func TestASettledFleetAllocatesNothingForEachCluster(t *testing.T) {
 		require.Empty(t, sizing.Plan(s).Actions)
 		return testing.AllocsPerRun(3, func() { sizing.Plan(s) })
 	}
-	assert.Equal(t, allocations(10), allocations(200))
+	// Both lists are long enough to be indexed, which a short one is spared.
+	assert.Equal(t, allocations(50), allocations(500))
 }
 
 // BenchmarkResize plans fleets whose clusters all want a larger size: with room
