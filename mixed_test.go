@@ -37,7 +37,7 @@ func BenchmarkMixedFleet(b *testing.B) {
 }
 
 func TestTheMixedFleetKeepsEveryPlannerBusy(t *testing.T) {
-	s := mixedFleet(teamObjects)
+	s := shuffledMixedFleet(teamObjects)
 	assert.Equal(t, teamObjects, len(s.Pools)+len(s.Clusters)+len(s.Claims)+len(s.NodePools)+len(s.Nodes)+
 		len(s.Placements)+len(s.Bindings)+len(s.Evictions)+len(s.Budgets))
 	plan := fleetplan.Plan(s)

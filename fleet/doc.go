@@ -18,8 +18,8 @@
 //     sending took long, move each [Pending.Expires] to [PendingFor] after the last write.
 //  7. Plan again when an object changes, after an error, and after [Plan.Wait].
 //
-// Snapshots and plans are plain values. Only [ApplyTo] changes an object in place,
-// so they share whatever they have in common: copy a slice or map before you edit it.
+// Snapshots and plans are plain values. They share whatever they have in common, so
+// copy a slice or map before you edit it. Only [ApplyTo] changes an object in place.
 //
 // To store a snapshot, use package manifest, whose files every later release opens.
 // encoding/json is for plans: it does not read a time zone back.

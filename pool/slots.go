@@ -26,7 +26,8 @@ type shelf struct {
 	missing int
 }
 
-// reportSlots reports the invalid slots, which are never free.
+// reportSlots reports the invalid slots, which are never free. It drops its roster,
+// which few plans need again and every plan would have to make room for.
 func (p *planner) reportSlots() {
 	listed := roster.Of(p.Slots)
 	for i := range p.Slots {

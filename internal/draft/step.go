@@ -30,7 +30,7 @@ func (d *Draft) Add(a fleet.Action, after ...Step) Step {
 			a.After = append(a.After, int(step)-1)
 		}
 	}
-	d.plan.Actions = append(grow.ByAtLeast(d.plan.Actions, 1), a)
+	grow.Append(&d.plan.Actions, a)
 	return Step(len(d.plan.Actions))
 }
 
