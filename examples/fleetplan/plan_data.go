@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/jsontext"
 )
 
 // writeJSON writes one action at a time, as a dump's actions can take more room than the dump.
@@ -62,7 +63,7 @@ func (a *planAnswer) writeYAML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return writeAsYAML(w, data)
+	return jsontext.WriteAsYAML(w, data)
 }
 
 // marshal returns a plan as JSON, followed by the rest of the answer.
@@ -78,8 +79,8 @@ func (a *planAnswer) marshal(plan fleet.Plan) ([]byte, error) {
 		Lost   *fleet.Plan      `json:"lost,omitzero"`
 		basis
 	}{a.Due, a.DueFor, a.gained, a.lost, newBasis(a.question)})
-	if err != nil || string(more) == "{}" {
-		return data, err
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Appendf(bytes.TrimSuffix(data, []byte("}")), ",%s", bytes.TrimPrefix(more, []byte("{"))), nil
+	return jsontext.Join(data, more), nil
 }

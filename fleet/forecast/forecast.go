@@ -1,11 +1,11 @@
 package forecast
 
 import (
-	"bytes"
 	"encoding/json"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/jsontext"
 )
 
 // Forecast is what happens to a fleet in a stretch of time. [Run] leaves no list
@@ -53,7 +53,10 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	action, err := e.Action.MarshalJSON()
-	return append(append(bytes.TrimSuffix(own, []byte("}")), ','), bytes.TrimPrefix(action, []byte("{"))...), err
+	if err != nil {
+		return nil, err
+	}
+	return jsontext.Join(own, action), nil
 }
 
 // Hold is something that the plan of one instant holds back.

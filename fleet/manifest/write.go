@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/jsontext"
 	"github.com/fleetplan/fleetplan/internal/span"
 )
 
@@ -22,7 +23,7 @@ func WriteYAML(w io.Writer, s fleet.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	return writeAsYAML(w, file)
+	return jsontext.WriteAsYAML(w, file)
 }
 
 // WriteJSON is like [WriteYAML], in JSON.

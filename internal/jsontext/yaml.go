@@ -1,4 +1,4 @@
-package manifest
+package jsontext
 
 import (
 	"bufio"
@@ -15,8 +15,8 @@ import (
 // yamlBatch is how many entries of a long list an encoder gets, as it keeps all that it has written.
 const yamlBatch = 16
 
-// writeAsYAML writes a valid JSON object as YAML, with its keys in their order.
-func writeAsYAML(w io.Writer, object []byte) error {
+// WriteAsYAML writes a valid JSON object as YAML, with its keys in their order.
+func WriteAsYAML(w io.Writer, object []byte) error {
 	out := bufio.NewWriter(w)
 	var err error
 	write := func(kind yaml.Kind, content ...*yaml.Node) {
