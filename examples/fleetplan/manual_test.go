@@ -32,3 +32,16 @@ func TestTheManualShowsTheRealOutput(t *testing.T) {
 		}
 	}
 }
+
+// workedExample is a snapshot file of the manual, and the plan that the page shows for it.
+var workedExample = regexp.MustCompile("(?s)```yaml\n(.*?)```.*?```text\n(.*?)```")
+
+func TestTheManualShowsTheRealPlans(t *testing.T) {
+	for _, name := range []string{"budgets", "evictions", "expiry", "rotation"} {
+		page, err := os.ReadFile("../../docs/" + name + ".md")
+		require.NoError(t, err)
+		blocks := workedExample.FindStringSubmatch(string(page))
+		require.NotNil(t, blocks, name)
+		assert.Equal(t, blocks[2], execute(blocks[1], "plan", "-").stdout, name)
+	}
+}
