@@ -38,8 +38,8 @@ type Cluster struct {
 	// when an install succeeds: a cluster that is installed with a failure is never handed over.
 	Failure *Failure `json:"failure,omitzero"`
 
-	// Power is the desired power, which [SetPower] writes. Empty means running
-	// without having been asked to, which no resume timeout applies to.
+	// Power is the desired power, which [SetPower] writes. Empty means that the
+	// cluster runs although nobody has set it to, so no resume timeout applies.
 	Power Power `json:"power,omitzero"`
 	// ObservedPower is the actual power. Anything but [Running] and [Hibernating],
 	// empty included, is on its way from one to the other.

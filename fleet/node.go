@@ -22,8 +22,8 @@ type NodePool struct {
 
 	// Expiry deletes nodes that have grown old.
 	Expiry Expiry `json:"expiry,omitzero"`
-	// IdleDelay is how long a node may be idle before it is deleted. Nil is for
-	// ever, and zero is not at all.
+	// IdleDelay is how long a node may be idle before it is deleted. With nil
+	// an idle node stays, and with zero it goes at once.
 	IdleDelay *time.Duration `json:"idleDelay,omitzero"`
 
 	// Version is what new nodes are built from. A node of another version has
@@ -63,7 +63,7 @@ type Autoscaling struct {
 // Repair says when a node that is down, or has failed to join, is due as [DisruptionUnhealthy].
 type Repair struct {
 	_ extensible
-	// After is how long it must have been so. Zero means ten minutes.
+	// After is how long the node must have been down or unjoined. Zero means ten minutes.
 	After time.Duration `json:"after,omitzero"`
 	// MaxDown stops the deletion of nodes that are down while more than this many are,
 	// and more than one, as that is likely a partition. Nil means half of the pool.
@@ -113,8 +113,8 @@ type Node struct {
 	// Workload says whether anything runs on it. While that is unknown, which is
 	// the zero value, the node is not deleted.
 	Workload Workload `json:"workload,omitzero"`
-	// IdleSince is when its last workload ended. Zero is unknown, which only an
-	// IdleDelay of zero can do without.
+	// IdleSince is when its last workload ended. Zero is unknown, and the
+	// node is then empty only if its pool's IdleDelay is zero.
 	IdleSince time.Time `json:"idleSince,omitzero"`
 	// Protected opts the node out of every voluntary disruption, and ProtectedUntil
 	// does so before that instant. NeverExpire opts it out of expiry alone.
@@ -133,7 +133,7 @@ type Node struct {
 // Ref names the node.
 func (n *Node) Ref() Ref { return Ref{KindNode, n.Key()} }
 
-// Workload is what is known of the work on a node. Empty means nothing.
+// Workload is what is known of the work on a node. The empty string means that it is unknown.
 type Workload string
 
 const (

@@ -27,7 +27,7 @@ type Pool struct {
 	// Handover says when a cluster is ready for a claim. Empty means [WhenRunning].
 	Handover Handover `json:"handover,omitzero"`
 	// Version is what new clusters are built from. Stock of another version is
-	// stale and gets replaced. With none, no cluster is stale.
+	// stale and gets replaced. With none, no version is out of date.
 	Version string `json:"version,omitzero"`
 	// ResumeTimeout is how long a cluster may take to wake, and InstallTimeout how long
 	// it may take to install, before it is deleted as broken. With zero a slow cluster
@@ -72,7 +72,7 @@ type Pool struct {
 	InstallTime time.Duration `json:"installTime,omitzero"`
 	// ResumeTime is how long a cluster takes to wake. A scheduled rise of RunningCount
 	// starts that early, and ServeAtOnce reckons with it. Zero means ten minutes for
-	// the first, which must be on time, and four for the second.
+	// a schedule, which must be on time, and four minutes for ServeAtOnce.
 	ResumeTime time.Duration `json:"resumeTime,omitzero"`
 	// Backoff slows creation down while installs, wakes or creates fail. Nil means the defaults.
 	Backoff *Backoff `json:"backoff,omitzero"`

@@ -57,7 +57,7 @@ const (
 	ReasonMaxSize ReasonCode = "MaxSize"
 	// ReasonMaxConcurrent is for a pool with Have clusters installing or being deleted and a MaxConcurrent of Want.
 	ReasonMaxConcurrent ReasonCode = "MaxConcurrent"
-	// ReasonNoFreeSlot is for a pool with none of the Want slots of its inventory free, Have of them as they are missing.
+	// ReasonNoFreeSlot is for a pool whose inventory has Want slots, none of them free. Have of them are missing from the snapshot.
 	ReasonNoFreeSlot ReasonCode = "NoFreeSlot"
 	// ReasonBackoff is for a pool that waits after Have failed installs or wakes, the last of the class Subject.
 	ReasonBackoff ReasonCode = "Backoff"

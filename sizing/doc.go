@@ -1,9 +1,9 @@
 // Package sizing gives each cluster a size class from its node count, and keeps
 // the settings that go with the class in force.
 //
-// [For] answers "which size for 37 nodes". [Plan] does so for a fleet, and slows
-// the changes down: each cluster waits for a delay, and only so many may change
-// within a sliding window.
+// The function [For] finds the size for one node count. [Plan] does so for a fleet,
+// and slows the changes down: each cluster waits for a delay, and only so many may
+// change within a sliding window.
 //
 // # What the caller must provide
 //

@@ -43,7 +43,7 @@ func drawSchedule(t *rapid.T) fleet.Schedule {
 }
 
 // Backoff is a [Feature]: pools with a back-off of their own, or none, some of which remember failures.
-// It bites most with [Broken].
+// It matters most together with [Broken].
 func Backoff(t *rapid.T, s *fleet.Snapshot) {
 	for p := range each(s.Pools) {
 		p.Backoff = &fleet.Backoff{
@@ -76,7 +76,7 @@ func Quotas(t *rapid.T, s *fleet.Snapshot) {
 	}
 }
 
-// Surge is a [Feature]: pools that build replacements first. It needs [Versions] or [AgedStock] to bite.
+// Surge is a [Feature]: pools that build replacements first. It has no effect without [Versions] or [AgedStock].
 func Surge(t *rapid.T, s *fleet.Snapshot) {
 	for p := range each(s.Pools) {
 		p.Surge = oneOf(t, "surge", 1, 2, 0, 5)
