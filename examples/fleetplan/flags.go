@@ -55,6 +55,15 @@ func parseSpan(text string) (time.Duration, error) {
 	return d, nil
 }
 
+// parseInstant reads a time with its zone, and returns it in UTC.
+func parseInstant(text string) (time.Time, error) {
+	t, err := time.Parse(time.RFC3339, text)
+	if t = t.UTC(); err != nil || t.IsZero() || t.Year() < 1 || t.Year() > 9999 {
+		return time.Time{}, errors.New("use a time with its zone, such as 2030-01-07T12:00:00Z")
+	}
+	return t, nil
+}
+
 // parseReportPath keeps a slip of the hand from overwriting a manifest or a history.
 func parseReportPath(text string) (string, error) {
 	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(text))) {

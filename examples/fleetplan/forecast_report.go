@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -34,11 +33,7 @@ func (a *forecastAnswer) writeReport(path string) error {
 		return err
 	}
 	page.Tables = slices.DeleteFunc([]report.Table{ownerTable(a.Owners), holdTable(a.Holds)}, func(t report.Table) bool { return len(t.Rows) == 0 })
-	var html bytes.Buffer
-	if err := page.WriteHTML(&html, charts); err != nil {
-		return err
-	}
-	return report.WriteFile(path, html.Bytes())
+	return page.Save(path, charts)
 }
 
 // busiestOwners returns the owners that are worth a picture, the one with the most deletes first.

@@ -13,9 +13,7 @@ import (
 // findings returns the sentences that sum a forecast up.
 func (a *forecastAnswer) findings() (lines []string) {
 	if a.Difference != nil {
-		lines = append(lines,
-			"Gained by the change: "+cmp.Or(countOutcome(a.Gained), "nothing")+".",
-			"Lost by the change: "+cmp.Or(countOutcome(a.Lost), "nothing")+".")
+		lines = gainedAndLost(countOutcome(a.Gained), countOutcome(a.Lost))
 		if len(a.Moved) > 0 {
 			lines = append(lines, "Moved by the change: "+plural(len(a.Moved), "event")+".")
 		}

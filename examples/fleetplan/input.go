@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,25 +50,4 @@ func load(cmd *cobra.Command, args []string) (manifest.Result, error) {
 		}
 	}
 	return reader.Result()
-}
-
-// instant is a flag that holds a time in UTC. It is zero until it is set.
-type instant struct{ time.Time }
-
-func (i *instant) Type() string { return "TIME" }
-
-func (i *instant) String() string {
-	if i.IsZero() {
-		return ""
-	}
-	return i.Format(time.RFC3339Nano)
-}
-
-func (i *instant) Set(text string) error {
-	t, err := time.Parse(time.RFC3339, text)
-	if err != nil || t.IsZero() || t.UTC().Year() < 1 || t.UTC().Year() > 9999 {
-		return errors.New("use a time with its zone, such as 2030-01-07T12:00:00Z")
-	}
-	i.Time = t.UTC()
-	return nil
 }

@@ -48,7 +48,7 @@ func golden(t *testing.T, name, text string) {
 }
 
 func TestNoAnswerIsStatus2AndNoOutput(t *testing.T) {
-	for _, c := range []struct{ args, stdin, want string }{
+	assertRefused(t, []refusal{
 		{"plan", "", "name a file or a directory, or - for standard input"},
 		{"plna x", "", "Did you mean this?"},
 		{"plan --colour -", "", "unknown flag: --colour; see fleetplan plan --help"},
@@ -59,12 +59,7 @@ func TestNoAnswerIsStatus2AndNoOutput(t *testing.T) {
 		{"plan -", "", "standard input: is empty"},
 		{"plan -o json -", `{"kind": "List", "items": [`, "standard input: line 1: the JSON ends too early"},
 		{"snapshot -", "formatVersion: 1\npols: []", "standard input: line 2: pols is not a known field; did you mean pools?"},
-	} {
-		got := execute(c.stdin, strings.Fields(c.args)...)
-		assert.Equal(t, 2, got.status, c.args)
-		assert.Empty(t, got.stdout, c.args)
-		assert.Contains(t, got.stderr, c.want)
-	}
+	})
 }
 
 func TestHelpAndVersion(t *testing.T) {
@@ -95,5 +90,18 @@ func TestInputCannotSteerTheTerminal(t *testing.T) {
 			assert.NotRegexp(t, "[\x1b\r\t]|(?m)^forged", shown)
 		}
 		assert.NotContains(t, plan.stdout+plan.stderr, "\u202e")
+	}
+}
+
+// refusal is a command line that has no answer, and a part of the message that says why.
+type refusal struct{ args, stdin, want string }
+
+func assertRefused(t *testing.T, cases []refusal) {
+	t.Helper()
+	for _, c := range cases {
+		got := execute(c.stdin, strings.Fields(c.args)...)
+		assert.Equal(t, 2, got.status, c.args)
+		assert.Empty(t, got.stdout, c.args)
+		assert.Contains(t, got.stderr, c.want, c.args)
 	}
 }

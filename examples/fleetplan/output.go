@@ -21,31 +21,21 @@ const (
 	formatYAML format = "yaml"
 )
 
-// formatFlag is the flag -o.
-type formatFlag struct {
-	chosen  format
-	allowed []string
-}
-
 // addFormatFlag gives a command the flag -o. The first of the formats is the default.
 func addFormatFlag(cmd *cobra.Command, formats ...format) *format {
-	f := &formatFlag{chosen: formats[0]}
+	var names []string
 	for _, each := range formats {
-		f.allowed = append(f.allowed, string(each))
+		names = append(names, string(each))
+	}
+	f := &parsed[format]{value: formats[0], text: names[0], placeholder: strings.Join(names, "|")}
+	f.parse = func(text string) (format, error) {
+		if !slices.Contains(names, text) {
+			return "", fmt.Errorf("use one of %s", strings.Join(names, ", "))
+		}
+		return format(text), nil
 	}
 	cmd.Flags().VarP(f, "output", "o", "form of the output")
-	return &f.chosen
-}
-
-func (f *formatFlag) Type() string   { return strings.Join(f.allowed, "|") }
-func (f *formatFlag) String() string { return string(f.chosen) }
-
-func (f *formatFlag) Set(text string) error {
-	if !slices.Contains(f.allowed, text) {
-		return fmt.Errorf("use one of %s", strings.Join(f.allowed, ", "))
-	}
-	f.chosen = format(text)
-	return nil
+	return &f.value
 }
 
 // indent is one level of JSON output.

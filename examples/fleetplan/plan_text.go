@@ -19,8 +19,9 @@ func (a *planAnswer) writeText(w io.Writer) error {
 	if a.changed != nil {
 		t.plan("Gained: ", a.input(), a.gained)
 		t.plan("Lost: ", a.live, a.lost)
-		t.row("Gained by the change: " + cmp.Or(join("; ", countChanges(countSigns(a.gained.Actions)), t.countRest(a.gained)), "nothing") + ".")
-		t.row("Lost by the change: " + cmp.Or(join("; ", countChanges(countSigns(a.lost.Actions)), t.countRest(a.lost)), "nothing") + ".")
+		for _, line := range gainedAndLost(t.countAll(a.gained), t.countAll(a.lost)) {
+			t.row(line)
+		}
 	} else {
 		t.plan("", a.live, &a.Plan)
 	}
@@ -108,4 +109,9 @@ func countSigns(actions []fleet.Action) map[sign]int {
 		counts[verbOf(actions[i].Kind).sign]++
 	}
 	return counts
+}
+
+// countAll returns the numbers of a plan in words, or "" if it is empty.
+func (t *text) countAll(plan *fleet.Plan) string {
+	return join("; ", countChanges(countSigns(plan.Actions)), t.countRest(plan))
 }

@@ -15,7 +15,7 @@ import (
 
 // questionFlags are the flags that plan and forecast share.
 type questionFlags struct {
-	now    instant
+	now    *parsed[time.Time]
 	object string
 	change []string
 	failOn checks
@@ -26,7 +26,7 @@ type questionFlags struct {
 func addQuestionFlags(cmd *cobra.Command, formats ...format) *questionFlags {
 	f, set := &questionFlags{}, cmd.Flags()
 	set.SortFlags = false
-	set.Var(&f.now, "now", "the present time (default: a snapshot file's, or else the clock)")
+	f.now = addParsed(cmd, "now", "TIME", "", parseInstant, "the present time (default: a snapshot file's, or else the clock)")
 	set.StringVar(&f.object, "object", "", "show only what concerns the object of this `NAME`")
 	set.StringArrayVar(&f.change, "change", nil, "show what is gained and lost by the settings in this `FILE|DIR`; may be repeated")
 	set.Var(&f.failOn, "fail-on", "exit with status 1 if there are any, or if --change adds any")
@@ -56,7 +56,7 @@ func (f *questionFlags) ask(cmd *cobra.Command, args []string) (*question, error
 	if err != nil {
 		return nil, err
 	}
-	q := &question{questionFlags: f, live: dated(live, f.now.Time)}
+	q := &question{questionFlags: f, live: dated(live, f.now.value)}
 	if len(f.change) > 0 {
 		if err := q.readChange(cmd); err != nil {
 			return nil, fmt.Errorf("--change: %w", err)

@@ -139,3 +139,8 @@ func andMore(n int) string {
 	}
 	return fmt.Sprintf("The same goes for %d more.", n)
 }
+
+// gainedAndLost returns the two sentences that sum up what a change does.
+func gainedAndLost(gained, lost string) []string {
+	return []string{"Gained by the change: " + cmp.Or(gained, "nothing") + ".", "Lost by the change: " + cmp.Or(lost, "nothing") + "."}
+}

@@ -48,7 +48,7 @@ func TestFailOn(t *testing.T) {
 
 func TestQuestionsThatAreRefused(t *testing.T) {
 	const twins = "{formatVersion: 1, pools: [{name: a, namespace: x, size: 1}, {name: a, namespace: z, size: 1}]}"
-	for _, c := range []struct{ args, stdin, want string }{
+	assertRefused(t, []refusal{
 		{"plan example/nodes.yaml --fail-on holds", "", "use problems, deletes or both"},
 		{"plan example/nodes.yaml --fail-on=", "", "use problems, deletes or both"},
 		{"plan example/nodes.yaml --object worker-9", "", `no object called "worker-9"`},
@@ -62,12 +62,7 @@ func TestQuestionsThatAreRefused(t *testing.T) {
 		{"forecast example/nodes.yaml --now 9999-12-30T00:00:00Z", "", "beyond the year 9999"},
 		{"forecast example/nodes.yaml --drain -1m", "", "--drain"},
 		{"forecast example/nodes.yaml --report example/nodes.yaml", "", "must end in .html"},
-	} {
-		got := execute(c.stdin, strings.Fields(c.args)...)
-		assert.Equal(t, 2, got.status, c.args)
-		assert.Empty(t, got.stdout, c.args)
-		assert.Contains(t, got.stderr, c.want, c.args)
-	}
+	})
 }
 
 func TestAnObjectIsFoundByAnyOfItsNames(t *testing.T) {

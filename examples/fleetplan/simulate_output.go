@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
@@ -23,10 +20,9 @@ func (f *experimentFlags) present(cmd *cobra.Command, a answer, draw func() ([]r
 	if err != nil || f.report.value == "" {
 		return err
 	}
-	var page bytes.Buffer
 	charts, err := draw()
-	if err := errors.Join(err, a.Page().WriteHTML(&page, charts)); err != nil {
+	if err != nil {
 		return err
 	}
-	return report.WriteFile(f.report.value, page.Bytes())
+	return a.Page().Save(f.report.value, charts)
 }

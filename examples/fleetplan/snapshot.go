@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -20,8 +21,7 @@ standard error.`,
 		Example: "  fleetplan snapshot manifests/ > fleet.yaml",
 		Args:    needsInput,
 	}
-	var now instant
-	cmd.Flags().Var(&now, "now", "time to record in the file (default: the input's, if any)")
+	now := addParsed(cmd, "now", "TIME", "", parseInstant, "time to record in the file (default: the input's, if any)")
 	addAllPodsFlag(cmd)
 	output := addFormatFlag(cmd, formatYAML, formatJSON)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -30,10 +30,8 @@ standard error.`,
 		if err != nil {
 			return err
 		}
-		if !now.IsZero() {
-			input.Snapshot.Now = now.Time
-		}
-		printProblems(cmd, dated(input, now.Time))
+		input.Snapshot.Now = cmp.Or(now.value, input.Snapshot.Now)
+		printProblems(cmd, dated(input, now.value))
 		if len(input.Skipped) > 0 {
 			cmd.PrintErrln(safe(describeSkipped(input.Skipped)))
 		}

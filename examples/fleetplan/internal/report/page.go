@@ -3,6 +3,7 @@
 package report
 
 import (
+	"bytes"
 	_ "embed" // for the page's template
 	"encoding/json"
 	"fmt"
@@ -105,14 +106,18 @@ func (p *Page) WriteText(out io.Writer, plain func(string) string) error {
 //go:embed page.html
 var layout string
 
-// WriteHTML writes the page with its charts, as a file that loads nothing else.
-func (p *Page) WriteHTML(out io.Writer, charts []Chart) error {
+// Save writes the page with its charts to an HTML file that loads nothing else.
+func (p *Page) Save(path string, charts []Chart) error {
 	page, err := template.New("page").Parse(layout)
 	if err != nil {
 		return err
 	}
-	return page.Execute(out, struct {
+	var html bytes.Buffer
+	if err := page.Execute(&html, struct {
 		*Page
 		Charts []Chart
-	}{p, charts})
+	}{p, charts}); err != nil {
+		return err
+	}
+	return WriteFile(path, html.Bytes())
 }
