@@ -2,7 +2,6 @@ package fleettest
 
 import (
 	"slices"
-	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 )
@@ -28,7 +27,7 @@ func bothEnds(s fleet.Snapshot) fleet.Snapshot {
 // clusterNaming passes over a cluster that was handed to an earlier claim of the same name.
 func clusterNaming(s fleet.Snapshot, claim *fleet.Claim) fleet.Key {
 	for c := range each(s.Clusters) {
-		if c.Claim == claim.Key() && (c.ClaimedAt.IsZero() || claim.Created.Sub(c.ClaimedAt) <= time.Minute) {
+		if c.Claim == claim.Key() && !madeLater(claim, c) {
 			return c.Key()
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robfig/cron/v3"
-
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
@@ -107,11 +105,7 @@ func unreadableWindow(w fleet.Window) bool {
 	if happensOnce(w) {
 		return w.Cron != "" || w.Duration != 0 || w.From.IsZero() || !w.Until.After(w.From)
 	}
-	if w.Duration <= 0 || strings.Contains(w.Cron, "TZ=") || strings.Contains(w.Cron, "@every") {
-		return true
-	}
-	_, err := cron.ParseStandard(w.Cron)
-	return err != nil
+	return w.Duration <= 0 || firingsOf(w) == nil
 }
 
 // windowOpen reports whether a readable window is open, and gives ifNeverFires for a cron that never does.

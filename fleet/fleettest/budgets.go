@@ -182,7 +182,7 @@ func zonesRefuse(s fleet.Snapshot, b *fleet.Budget, owner fleet.Ref, losses []lo
 
 func lostNodes(before, after fleet.Snapshot) (losses []loss) {
 	for p, n := range disruptedNodes(before, after) {
-		if p != nil && !n.Terminating && !pastHardDeadline(before, p, n) && !joinTimedOut(before, p, n) {
+		if p != nil && !n.Terminating && !mustGo(before, p, n) {
 			reasons := possibleReasons(before, after, n, dueFor(before, p, n, lenient))
 			losses = append(losses, loss{ref: n.Ref(), owner: p.Ref(), reasons: reasons, node: n, available: working(n)})
 		}

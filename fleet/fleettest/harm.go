@@ -68,13 +68,15 @@ func lasting(look func(sim.Event) []complaint) func(sim.Event) error {
 	}
 }
 
-// both returns a judge that asks one and then the other.
-func both(first, second func(sim.Event) error) func(sim.Event) error {
+// inTurn returns a judge that asks each of several, until one objects.
+func inTurn(judges ...func(sim.Event) error) func(sim.Event) error {
 	return func(e sim.Event) error {
-		if err := first(e); err != nil {
-			return err
+		for _, judge := range judges {
+			if err := judge(e); err != nil {
+				return err
+			}
 		}
-		return second(e)
+		return nil
 	}
 }
 
@@ -88,16 +90,12 @@ func inOutage(world sim.Config, now time.Time, owner fleet.Key, version string) 
 
 // hasCluster reports whether a claim and a cluster name each other.
 func hasCluster(s fleet.Snapshot, claim *fleet.Claim) bool {
-	c := find(s.Clusters, claim.Cluster)
-	return c != nil && c.Claim == claim.Key()
+	return linked(s, claim) != nil
 }
-
-// spare reports whether a cluster is kept for claims to come.
-func spare(c *fleet.Cluster) bool { return c.Claim.Name == "" && !c.Released && !c.Deleting() }
 
 // inStock counts the spare clusters of a pool that pass a test.
 func inStock(s fleet.Snapshot, p *fleet.Pool, passes func(*fleet.Cluster) bool) int {
-	return count(s.Clusters, func(c *fleet.Cluster) bool { return c.Pool == p.Key() && spare(c) && passes(c) })
+	return count(s.Clusters, func(c *fleet.Cluster) bool { return c.Pool == p.Key() && unclaimed(c) && passes(c) })
 }
 
 func anyCluster(*fleet.Cluster) bool { return true }

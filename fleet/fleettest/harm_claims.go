@@ -36,16 +36,16 @@ func OneTenant(sim.Config) func(sim.Event) error {
 func firstTenants(s fleet.Snapshot) map[identity][]identity {
 	tenants := make(map[identity][]identity)
 	for c := range each(s.Clusters) {
-		var served []identity
+		var had []identity
 		if c.Claim.Name != "" {
-			served = append(served, namedTenant(s, c))
+			had = append(had, namedTenant(s, c))
 		}
 		for claim := range each(s.Claims) {
-			if claim.Cluster == c.Key() && saysServed(claim) {
-				served = append(served, identityOf(claim))
+			if claim.Cluster == c.Key() && served(claim) {
+				had = append(had, identityOf(claim))
 			}
 		}
-		tenants[identityOf(c)] = served
+		tenants[identityOf(c)] = had
 	}
 	return tenants
 }
@@ -61,17 +61,13 @@ func namedTenant(s fleet.Snapshot, c *fleet.Cluster) identity {
 	return identityOf(claim)
 }
 
-func saysServed(claim *fleet.Claim) bool {
-	return claim.Conditions.Find(fleet.ConditionPending).Status == fleet.False
-}
-
 // Served is the [Harm] test that a claim gets a cluster whenever one of its pools
 // could build one: the pool is in no outage, and its limits leave room. Once the
 // faults have stopped, that may take six hours, plus three times the longest
 // InstallTime that those pools state.
 func Served(world sim.Config) func(sim.Event) error {
 	unserved := make(unservedClaims)
-	return both(unserved.note, lasting(func(e sim.Event) (complaints []complaint) {
+	return inTurn(unserved.note, lasting(func(e sim.Event) (complaints []complaint) {
 		s := e.After
 		for claim := range each(s.Claims) {
 			if unserved.has(s, claim) {
@@ -91,7 +87,7 @@ func (u unservedClaims) note(e sim.Event) error {
 		if _, seen := u[id]; !seen {
 			// A claim that named a cluster before the run may have had it.
 			was := same(e.Before.Claims, claim)
-			u[id] = was == nil || was.Cluster.Name == "" && !saysServed(was)
+			u[id] = was == nil || was.Cluster.Name == "" && !served(was)
 		}
 		u[id] = u[id] && !hasCluster(e.After, claim)
 	}
@@ -131,7 +127,7 @@ func impatient(p *fleet.Pool) bool {
 }
 
 func canGrow(s fleet.Snapshot, p *fleet.Pool) bool {
-	return withinOwnLimits(s, p) && withinQuota(s, p) && hasFreeSlot(s, p)
+	return withinOwnLimits(s, p) && withinQuota(s, p) && hasSlotFor(s, p)
 }
 
 func withinOwnLimits(s fleet.Snapshot, p *fleet.Pool) bool {
@@ -145,12 +141,4 @@ func withinOwnLimits(s fleet.Snapshot, p *fleet.Pool) bool {
 func withinQuota(s fleet.Snapshot, p *fleet.Pool) bool {
 	q := find(s.Quotas, p.Quota)
 	return p.Quota.Name == "" || q != nil && weightUnder(s, q)+max(p.Weight, 1) <= q.Limit
-}
-
-func hasFreeSlot(s fleet.Snapshot, p *fleet.Pool) bool {
-	return len(p.Inventory) == 0 && !p.NeedsSlot || slices.ContainsFunc(p.Inventory, func(name string) bool {
-		slot := find(s.Slots, fleet.Key{Namespace: p.Namespace, Name: name})
-		users := count(s.Clusters, func(c *fleet.Cluster) bool { return c.Slot == name && c.Pool.Namespace == p.Namespace })
-		return slot != nil && !slot.Deleting() && users == 0
-	})
 }

@@ -49,7 +49,7 @@ func (r *capacityRecord) observe(e sim.Event) error {
 	for p := range each(e.Before.NodePools) {
 		if r.pools[p.Key()] == nil {
 			members := count(e.Before.Nodes, func(n *fleet.Node) bool { return n.NodePool == p.Key() && !n.Deleting() })
-			r.pools[p.Key()] = &capacity{size: max(fewestNodes(p), members)}
+			r.pools[p.Key()] = &capacity{size: max(minimumOf(p), members)}
 			r.pools[p.Key()].expected = r.own(e.Before, p)
 		}
 	}
@@ -71,14 +71,6 @@ func (r *capacityRecord) observe(e sim.Event) error {
 }
 
 func inService(n *fleet.Node) bool { return n != nil && n.Joined && !n.Deleting() }
-
-// fewestNodes returns the fewest nodes that a pool's settings ask for.
-func fewestNodes(p *fleet.NodePool) int {
-	if p.Autoscaling != nil {
-		return p.Autoscaling.Min
-	}
-	return p.Replicas
-}
 
 // joined counts the nodes of a pool that have been in service for at least soak.
 func (r *capacityRecord) joined(s fleet.Snapshot, p *fleet.NodePool, soak time.Duration) int {
@@ -215,20 +207,15 @@ func (r *capacityRecord) expectationUnder(s fleet.Snapshot, b *fleet.Budget, p *
 	for other := range each(s.NodePools) {
 		if other.Key() == p.Key() || b.Together && slices.Contains(b.Guards, other.Ref()) {
 			limit.pools = append(limit.pools, other)
-			size, wanted = size+r.pools[other.Key()].size, wanted+fewestNodes(other)
+			size, wanted = size+r.pools[other.Key()].size, wanted+minimumOf(other)
 		}
-	}
-	partOf := func(amount *fleet.Amount, whole int) int {
-		if amount.Percent {
-			return (amount.Value*whole + 99) / 100
-		}
-		return amount.Value
 	}
 	switch {
 	case b.MaxUnavailable != nil:
-		limit.most = partOf(b.MaxUnavailable, size)
+		limit.most, _ = shareOf(b.MaxUnavailable, size)
 	case b.MinAvailable != nil:
-		limit.most = max(0, size-partOf(b.MinAvailable, wanted))
+		floor, _ := shareOf(b.MinAvailable, wanted)
+		limit.most = max(0, size-floor)
 	}
 	return limit
 }

@@ -23,7 +23,7 @@ const (
 // status that was never written is not judged.
 func Truthful(world sim.Config) func(sim.Event) error {
 	unserved := make(unservedClaims)
-	return both(both(unserved.note, countsOnlyWhatWasBuilt()), lasting(func(e sim.Event) []complaint {
+	return inTurn(unserved.note, countsOnlyWhatWasBuilt(), lasting(func(e sim.Event) []complaint {
 		audit := statusAudit{world: world, s: e.After, unserved: unserved}
 		for p := range each(e.After.Pools) {
 			audit.counts(p)
@@ -47,7 +47,7 @@ func countsOnlyWhatWasBuilt() func(sim.Event) error {
 			if lastSpare[c.Pool] == nil {
 				lastSpare[c.Pool] = make(map[fleet.Key]time.Time)
 			}
-			if spare(c) {
+			if unclaimed(c) {
 				lastSpare[c.Pool][c.Key()] = e.After.Now
 			}
 		}
@@ -130,7 +130,7 @@ func (a *statusAudit) poolConditions(p *fleet.Pool) {
 // leastWanted returns the stock that a pool wants at all times, or zero if a limit or a schedule has a say.
 func leastWanted(p *fleet.Pool) int {
 	switch {
-	case p.MaxSize != nil || len(p.Inventory) > 0 || p.NeedsSlot || len(p.Schedules) > 0:
+	case p.MaxSize != nil || usesSlots(p) || len(p.Schedules) > 0:
 		return 0
 	case p.MinSize != nil:
 		return *p.MinSize
@@ -143,7 +143,7 @@ func (a *statusAudit) claimConditions(claim *fleet.Claim) {
 		return
 	}
 	c := find(a.s.Clusters, claim.Cluster)
-	a.untrue(saysServed(claim) && a.unserved.has(a.s, claim), claim, "that it has a cluster", "it never had one")
+	a.untrue(served(claim) && a.unserved.has(a.s, claim), claim, "that it has a cluster", "it never had one")
 	a.untrue(isTrue(claim, fleet.ConditionClusterRunning) && (c == nil || c.ObservedPower != fleet.Running),
 		claim, "ClusterRunning", "it has no cluster that runs")
 }
@@ -158,7 +158,7 @@ func (a *statusAudit) nodePoolConditions(p *fleet.NodePool) {
 		return
 	}
 	complete := p.Conditions.Find(fleet.ConditionProgressing).Reason == "AsExpected"
-	a.untrue(complete && ready < fewestNodes(p), p, "AsExpected", fmt.Sprintf("only %d nodes are ready", ready))
+	a.untrue(complete && ready < minimumOf(p), p, "AsExpected", fmt.Sprintf("only %d nodes are ready", ready))
 	a.untrue(isTrue(p, fleet.ConditionAllMachinesReady) && ready < members, p, "AllMachinesReady", "some are not")
 	if len(a.s.Budgets) == 0 && p.Surge != nil && *p.Surge > 0 {
 		a.upgrade(p, p.Version)

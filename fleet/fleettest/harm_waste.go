@@ -17,7 +17,7 @@ import (
 //     unless a maximum age, a schedule, a shared quota or a short timeout asks for that.
 //   - No cluster outlives its purpose by an hour, unless a hold or a problem reports it.
 func NothingWasted(world sim.Config) func(sim.Event) error {
-	return both(both(fewFailures(), littleChurn(world.Faults.Until)), lasting(unreportedLeftovers))
+	return inTurn(fewFailures(), littleChurn(world.Faults.Until), lasting(unreportedLeftovers))
 }
 
 // failureStreak is a pool's failed installs since one succeeded, or a person changed what it builds.
@@ -104,7 +104,7 @@ func littleChurn(calmFrom time.Time) func(sim.Event) error {
 		}
 		id := identityOf(p)
 		wanted[id] = max(wanted[id], mostWanted(e.After, p))
-		if was != nil && spare(was) && !was.InstallStopped && c.Deleting() {
+		if was != nil && unclaimed(was) && !was.InstallStopped && c.Deleting() {
 			discarded[id]++
 		}
 		if discarded[id] > wanted[id]+withdrawn(e.After, p, unserved) {

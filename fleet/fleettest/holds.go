@@ -162,10 +162,9 @@ func (e holdEvidence) trueOfPools(object fleet.Object) bool {
 	clusters := func(fits func(*fleet.Cluster) bool) int {
 		return count(e.after.Clusters, func(c *fleet.Cluster) bool { return (c.Pool == p.Key() || len(c.Invalid) > 0) && fits(c) })
 	}
-	all := func(*fleet.Cluster) bool { return true }
 	switch e.Reason.Code {
 	case fleet.ReasonMaxSize:
-		return p != nil && ptr.Or(p.MaxSize, -1) == e.Reason.Want && clusters(all) >= e.Reason.Want
+		return p != nil && ptr.Or(p.MaxSize, -1) == e.Reason.Want && clusters(anyCluster) >= e.Reason.Want
 	case fleet.ReasonMaxConcurrent:
 		return p != nil && ptr.Or(p.MaxConcurrent, -1) == e.Reason.Want && e.Reason.Want <= clusters(func(c *fleet.Cluster) bool {
 			return !c.Installed || c.Deleting() || !isValid(e.after, c.Ref())
@@ -177,7 +176,7 @@ func (e holdEvidence) trueOfPools(object fleet.Object) bool {
 	case fleet.ReasonBackoff:
 		return p != nil && (p.Memory != "" || e.writesPending || clusters(func(c *fleet.Cluster) bool { return c.InstallStopped || c.Deleting() }) > 0)
 	case fleet.ReasonClustersRemain:
-		return p != nil && p.Deleting() && clusters(all) > 0
+		return p != nil && p.Deleting() && clusters(anyCluster) > 0
 	case fleet.ReasonAwaited:
 		return len(e.before.Claims) > 0
 	}

@@ -82,12 +82,3 @@ func OneClusterPerSlot(before, after fleet.Snapshot) error {
 
 // overLimit reports whether a number rose, and ended above a limit that is set.
 func overLimit(limit *int, was, is int) bool { return limit != nil && is > was && is > *limit }
-
-func count[T any](list []T, counts func(*T) bool) (n int) {
-	for item := range each(list) {
-		if counts(item) {
-			n++
-		}
-	}
-	return n
-}

@@ -36,10 +36,6 @@ func stayingNodes(s fleet.Snapshot, p *fleet.NodePool) []*fleet.Node {
 	return slices.DeleteFunc(nodesOf(s, p), func(n *fleet.Node) bool { return n.Deleting() })
 }
 
-func countNodesThat(nodes []*fleet.Node, counts func(*fleet.Node) bool) int {
-	return count(nodes, func(n **fleet.Node) bool { return counts(*n) })
-}
-
 // disruptedNodes yields the nodes that were deleted or taken out of service between two
 // states, each with its pool, which is nil if that is missing.
 func disruptedNodes(before, after fleet.Snapshot) iter.Seq2[*fleet.NodePool, *fleet.Node] {
@@ -54,7 +50,7 @@ func disruptedNodes(before, after fleet.Snapshot) iter.Seq2[*fleet.NodePool, *fl
 	}
 }
 
-// minimumOf is the number of nodes at which emptiness stops.
+// minimumOf is the fewest nodes that a pool's settings ask for. Emptiness stops there.
 func minimumOf(p *fleet.NodePool) int {
 	if p.Autoscaling != nil {
 		return p.Autoscaling.Min
@@ -107,9 +103,9 @@ func mayBePartitioned(s fleet.Snapshot, p *fleet.NodePool, n *fleet.Node, r read
 func countDown(s fleet.Snapshot, p *fleet.NodePool, r reading) (down, of int) {
 	c := countNodes(s, p, 0)
 	if r == strict {
-		return countNodesThat(nodesOf(s, p), func(n *fleet.Node) bool { return !working(n) }) + c.unreadable, c.available + c.down
+		return countOf(nodesOf(s, p), func(n *fleet.Node) bool { return !working(n) }) + c.unreadable, c.available + c.down
 	}
-	joining := countNodesThat(stayingNodes(s, p), func(n *fleet.Node) bool {
+	joining := countOf(stayingNodes(s, p), func(n *fleet.Node) bool {
 		return !n.Joined && n.Replaces.Name == "" && !goingAway(n) && readable(s.Nodes, n)
 	})
 	if mayHaveUnlinkedReplacements(p) {
@@ -222,7 +218,7 @@ func replacementsOf(s fleet.Snapshot, p *fleet.NodePool, old *fleet.Node) []*fle
 // neededForReplicas reports whether a working replacement may have become an ordinary
 // node, because its pool has no more nodes that have joined than it wants.
 func neededForReplicas(s fleet.Snapshot, p *fleet.NodePool, n *fleet.Node) bool {
-	return working(n) && p.Autoscaling == nil && countNodesThat(stayingNodes(s, p), func(n *fleet.Node) bool { return n.Joined && !goingAway(n) }) <= p.Replicas
+	return working(n) && p.Autoscaling == nil && countOf(stayingNodes(s, p), func(n *fleet.Node) bool { return n.Joined && !goingAway(n) }) <= p.Replicas
 }
 
 // mayHaveUnlinkedReplacements reports whether a pool takes a node beyond its replicas as a replacement.
@@ -239,7 +235,7 @@ func mayBeExtra(s fleet.Snapshot, n *fleet.Node) bool {
 // nodesBeingReplaced is the most nodes of a pool that stay and may have a replacement.
 func nodesBeingReplaced(s fleet.Snapshot, p *fleet.NodePool) int {
 	staying := stayingNodes(s, p)
-	linked := countNodesThat(staying, func(n *fleet.Node) bool { return len(replacementsOf(s, p, n)) > 0 })
+	linked := countOf(staying, func(n *fleet.Node) bool { return len(replacementsOf(s, p, n)) > 0 })
 	if mayHaveUnlinkedReplacements(p) {
 		return max(linked, len(staying)-p.Replicas)
 	}

@@ -92,7 +92,7 @@ func replaced(before, after fleet.Snapshot, p *fleet.NodePool, n *fleet.Node) bo
 	if !n.Joined || slices.ContainsFunc(replacementsOf(before, p, n), working) {
 		return true
 	}
-	others := countNodesThat(stayingNodes(before, p), func(other *fleet.Node) bool {
+	others := countOf(stayingNodes(before, p), func(other *fleet.Node) bool {
 		// A current node that has not joined is itself the extra one.
 		extra := !other.Joined && working(n) && (p.Version == "" || other.Version == p.Version) && !other.Drifted && !aged(before, p, other, -p.Expiry.Spread)
 		// One that needs no replacement may have gone afterwards.

@@ -96,3 +96,18 @@ func ownerOf(object fleet.Object) fleet.Ref {
 func inScope(s fleet.Snapshot, object fleet.Object) bool {
 	return s.Scope == nil || slices.Contains(s.Scope, ownerOf(object))
 }
+
+// count returns how many items of a list pass a test.
+func count[T any](list []T, passes func(*T) bool) (n int) {
+	for item := range each(list) {
+		if passes(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// countOf is count for a list of pointers.
+func countOf[T any](list []*T, passes func(*T) bool) int {
+	return count(list, func(item **T) bool { return passes(*item) })
+}

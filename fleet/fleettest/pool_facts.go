@@ -82,6 +82,7 @@ func stockOf(s fleet.Snapshot, p *fleet.Pool) []*fleet.Cluster {
 	return stock
 }
 
+// unclaimed reports whether a cluster is kept for claims to come.
 func unclaimed(c *fleet.Cluster) bool { return c.Claim.Name == "" && !c.Released && !c.Deleting() }
 
 // spokenFor reports whether a claim names a cluster that only lacks its own end of the link.
@@ -115,8 +116,4 @@ func newlyDeleted[T any, P pointer[T]](object P, later []T) bool {
 		}
 	}
 	return true
-}
-
-func countOf(clusters []*fleet.Cluster, counts func(*fleet.Cluster) bool) int {
-	return count(clusters, func(c **fleet.Cluster) bool { return counts(*c) })
 }

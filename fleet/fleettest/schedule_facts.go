@@ -90,14 +90,22 @@ func edgesOf(w fleet.Window, after, end time.Time) []time.Time {
 // nextOpening returns when a window next opens, strictly after an instant. It is
 // zero if the window is unreadable or never opens.
 func nextOpening(w fleet.Window, after time.Time) time.Time {
+	if firings := firingsOf(w); firings != nil {
+		return firings.Next(after.In(cmp.Or(w.Zone, time.UTC)))
+	}
+	return time.Time{}
+}
+
+// firingsOf returns the schedule of a window, or nil if its cron is unreadable.
+func firingsOf(w fleet.Window) cron.Schedule {
 	if strings.Contains(w.Cron, "TZ=") || strings.Contains(w.Cron, "@every") {
-		return time.Time{}
+		return nil
 	}
 	firings, err := cron.ParseStandard(w.Cron)
 	if err != nil {
-		return time.Time{}
+		return nil
 	}
-	return firings.Next(after.In(cmp.Or(w.Zone, time.UTC)))
+	return firings
 }
 
 func invalidSchedule(schedule fleet.Schedule) bool {

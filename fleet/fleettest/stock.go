@@ -72,7 +72,7 @@ func StockKept(before, after fleet.Snapshot) error {
 			continue
 		}
 		mayGo := func(c *fleet.Cluster) bool { return replaceable(before, p, c) }
-		counts := func(*fleet.Cluster) bool { return true }
+		counts := anyCluster
 		if p.Surge > 0 {
 			mayGo = func(c *fleet.Cluster) bool { return !usable(before, p, c) }
 			counts = func(c *fleet.Cluster) bool { return usable(before, p, c) }

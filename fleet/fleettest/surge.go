@@ -38,14 +38,14 @@ func mayBuild(before, after fleet.Snapshot, n *fleet.Node) error {
 		return errors.New("it replaces no node that stays in its pool")
 	case n.Version != p.Version:
 		return fmt.Errorf("its version %q is not its pool's", n.Version)
-	case countNodesThat(replacementsOf(after, p, find(after.Nodes, old.Key())), func(r *fleet.Node) bool { return !neededForReplicas(before, p, r) }) > 1:
+	case countOf(replacementsOf(after, p, find(after.Nodes, old.Key())), func(r *fleet.Node) bool { return !neededForReplicas(before, p, r) }) > 1:
 		return fmt.Errorf("%s has a replacement already", old.Ref())
 	}
 	due := slices.DeleteFunc(dueFor(before, p, old, lenient), func(why fleet.Disruption) bool { return surgeFor(p, why) == 0 })
 	if len(due) == 0 {
 		return fmt.Errorf("%s is not due for a reason that builds first", old.Ref())
 	}
-	surge, extra := 0, countNodesThat(stayingNodes(after, p), func(other *fleet.Node) bool {
+	surge, extra := 0, countOf(stayingNodes(after, p), func(other *fleet.Node) bool {
 		replaced := predecessorOf(after, other)
 		// Once it has joined, the replacement of a node that is not due is a node like any other.
 		return replaced != nil && !replaced.Deleting() && !goingAway(other) && readable(after.Nodes, other) && !neededForReplicas(before, p, other) &&

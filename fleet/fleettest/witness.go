@@ -134,7 +134,7 @@ func (w *witness) lookAgain(s fleet.Snapshot, at time.Time) error {
 	s.Now = at
 	again := w.last
 	again.Before, again.After = s, s
-	return w.judgeHarms(again)
+	return inTurn(w.harms...)(again)
 }
 
 func (w *witness) observe(e sim.Event) error {
@@ -147,7 +147,7 @@ func (w *witness) observe(e sim.Event) error {
 		}
 	}
 	e.Before, e.After, e.Seen = bothEnds(e.Before), bothEnds(e.After), bothEnds(e.Seen)
-	if err := w.judgeHarms(e); err != nil {
+	if err := inTurn(w.harms...)(e); err != nil {
 		return err
 	}
 	switch e.Kind {
@@ -163,15 +163,6 @@ func (w *witness) observe(e sim.Event) error {
 		w.last = e
 		if !w.wrote && len(e.Plan.Actions) == 0 && e.After.Now.After(w.calmFrom) {
 			return w.atRest(e.Plan, e.Seen)
-		}
-	}
-	return nil
-}
-
-func (w *witness) judgeHarms(e sim.Event) error {
-	for _, harm := range w.harms {
-		if err := harm(e); err != nil {
-			return err
 		}
 	}
 	return nil

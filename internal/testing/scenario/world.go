@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/testing/verify"
 )
 
 // world is the state of a scenario between two steps.
@@ -51,22 +52,7 @@ func (w *world) plan() (string, error) {
 
 // ignoring leaves the conditions of some types out of a planner's plans. No action may come after one.
 func ignoring(types []string, planner fleet.Planner) fleet.Planner {
-	return func(s fleet.Snapshot) fleet.Plan {
-		plan := planner(s)
-		var kept []fleet.Action
-		moved := make([]int, len(plan.Actions))
-		for i, a := range plan.Actions {
-			if slices.Contains(types, string(a.Condition.Type)) {
-				continue
-			}
-			for j, earlier := range a.After {
-				a.After[j] = moved[earlier]
-			}
-			moved[i], kept = len(kept), append(kept, a)
-		}
-		plan.Actions = kept
-		return plan
-	}
+	return verify.Omitting(planner, func(a fleet.Action) bool { return slices.Contains(types, string(a.Condition.Type)) })
 }
 
 // chosen returns the last plan's actions that have the given numbers, or all.
