@@ -1,7 +1,6 @@
 package conditions
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -124,7 +123,7 @@ func (g *group) failures() iter.Seq[member] {
 // superseded reports whether a member made after the failure has come up, which
 // shows that its cause is gone. That cannot be said of a failure of unknown time.
 func (g *group) superseded(m member) bool {
-	failedAt := cmp.Or(m.failure.At, m.downAt)
+	failedAt := m.failedAt()
 	return !failedAt.IsZero() && g.isAfter(g.newestReady, failedAt)
 }
 

@@ -49,7 +49,7 @@ func (g *group) clockToStore(since time.Time) time.Time {
 	}
 	// Progress in the future is stored once it has come, or every plan would write.
 	g.recheck = window.Earlier(g.recheck, g.nextProgress)
-	return later(since, g.pastProgress)
+	return window.MostRecent(since, g.pastProgress)
 }
 
 // shortSince is when the group became short: as stored or, at first sight, as the members tell it.
@@ -113,13 +113,4 @@ func (g *group) isAfter(a, b time.Time) bool {
 		return false
 	}
 	return a.After(b)
-}
-
-// later returns the later of two instants, of which zero is unknown.
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		// Equal instants may come in different zones, in the order of the lists.
-		return b.UTC()
-	}
-	return a
 }

@@ -74,6 +74,9 @@ type member struct {
 	failure *fleet.Failure
 }
 
+// failedAt returns when a member that has a failure got it, as nearly as is known.
+func (m member) failedAt() time.Time { return cmp.Or(m.failure.At, m.downAt) }
+
 func (g *group) members() int { return g.ready + len(g.down) }
 
 func (g *group) short() bool { return g.ready <= g.shortAt }
@@ -91,14 +94,15 @@ func (g *group) previous(t fleet.ConditionType) fleet.Condition {
 
 // noteSuccess records that something built at created came up at readyAt, or at created if that is unknown.
 func (g *group) noteSuccess(created, readyAt time.Time) {
-	readyAt = cmp.Or(readyAt, created)
+	// Equal instants may come in different zones, in the order of the lists.
+	readyAt = cmp.Or(readyAt, created).UTC()
 	if readyAt.After(g.now) {
 		g.nextProgress = window.Earlier(g.nextProgress, readyAt)
 	} else {
-		g.pastProgress = later(g.pastProgress, readyAt)
+		g.pastProgress = window.MostRecent(g.pastProgress, readyAt)
 	}
-	g.lastProgress = later(g.lastProgress, readyAt)
-	g.newestReady = later(g.newestReady, created)
+	g.lastProgress = window.MostRecent(g.lastProgress, readyAt)
+	g.newestReady = window.MostRecent(g.newestReady, created)
 }
 
 func (g *group) addInvalid(ref fleet.Ref) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/disruption"
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/view"
 )
@@ -73,7 +74,7 @@ func (g *group) addNode(d *draft.Draft, n *fleet.Node, pool *fleet.NodePool, fau
 			isNew: versioned && n.Version == pool.Version || !versioned && !n.Joined,
 		})
 	}
-	g.upgrading = g.upgrading || versioned && n.Version != pool.Version || n.Drifted && pool.Surge != nil
+	g.upgrading = g.upgrading || disruption.IsDrifted(n, pool)
 }
 
 // readNodePool reads what the pool itself says. It needs the members to be counted.

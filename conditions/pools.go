@@ -8,6 +8,7 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/view"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // poolGroup is the group of a pool, and what counting its clusters needs.
@@ -108,7 +109,7 @@ func clusterFaults(c *fleet.Cluster) []fleet.Fault {
 // addInstalled counts a cluster as ready, asleep or not, unless it is overdue in waking.
 func (g *poolGroup) addInstalled(d *draft.Draft, c *fleet.Cluster, current bool) {
 	overdue := view.OverdueAt(c, g.pool)
-	if !overdue.IsZero() && !overdue.After(g.now) {
+	if window.Reached(overdue, g.now) {
 		g.down = append(g.down, member{created: c.Created, downAt: overdue, wasUp: true, isNew: current})
 		return
 	}
@@ -123,7 +124,7 @@ func (g *poolGroup) addClaimed(c *fleet.Cluster, valid bool) {
 	g.claimed++
 	if valid && c.Installed {
 		g.noteSuccess(c.Created, c.InstalledAt)
-		g.claimedProgress = later(g.claimedProgress, cmp.Or(c.InstalledAt, c.Created))
+		g.claimedProgress = window.MostRecent(g.claimedProgress, cmp.Or(c.InstalledAt, c.Created))
 		g.handedOver = g.handedOver || !c.ClaimedAt.Before(g.now)
 	}
 }

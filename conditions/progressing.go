@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // The reasons of a group that is not stalled.
@@ -46,7 +47,7 @@ func (g *group) progressing(troubleSince time.Time) (verdict fleet.Condition, st
 		return g.moving(), time.Time{}
 	}
 	c := g.cause()
-	stallsAt = g.upToNow(later(troubleSince, g.lastProgress)).Add(g.threshold(c))
+	stallsAt = g.upToNow(window.MostRecent(troubleSince, g.lastProgress)).Add(g.threshold(c))
 	switch {
 	case g.stillStalled():
 		return g.stalled(g.lastKnown(c)), time.Time{}

@@ -1,10 +1,10 @@
 package conditions
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // replacementsFailing is the reason of EnoughReady while the old members serve and the new ones fail.
@@ -35,8 +35,8 @@ func (g *group) firstNewFailure() (first time.Time) {
 		first = g.now
 	}
 	for m := range g.failures() {
-		if at := g.upToNow(cmp.Or(m.failure.At, m.downAt)); m.isNew && (first.IsZero() || at.Before(first)) {
-			first = at.UTC()
+		if m.isNew {
+			first = window.Earlier(first, g.upToNow(m.failedAt()).UTC())
 		}
 	}
 	return first

@@ -42,7 +42,7 @@ type Reason struct {
 // is printed as it is, with its Subject.
 func (r Reason) String() string {
 	for _, words := range [...]func(Reason) string{
-		generalWords, claimWords, poolWords, demandWords, disruptionWords, sizingWords,
+		generalWords, claimWords, poolWords, demandWords, expiryWords, replacementWords, budgetWords, evictionWords, sizingWords,
 	} {
 		if text := words(r); text != "" {
 			return text

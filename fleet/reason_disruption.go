@@ -105,15 +105,6 @@ const (
 	ReasonNotPlaced ReasonCode = "NotPlaced"
 )
 
-func disruptionWords(r Reason) string {
-	for _, words := range [...]func(Reason) string{expiryWords, replacementWords, budgetWords, evictionWords} {
-		if text := words(r); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
 func expiryWords(r Reason) string {
 	switch r.Code {
 	case ReasonExpired:

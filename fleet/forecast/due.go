@@ -5,12 +5,13 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/disruption"
+	"github.com/fleetplan/fleetplan/internal/store"
 	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // nextDue returns when an object becomes due for deletion, and why. Both are zero unless that lies ahead.
 func nextDue(s fleet.Snapshot, ref fleet.Ref) (at time.Time, why fleet.ReasonCode) {
-	object := find(&s, ref)
+	object := store.Find(&s, ref)
 	if object == nil || object.Metadata().Deleting() || len(object.Metadata().Invalid) > 0 || s.Now.IsZero() {
 		return time.Time{}, ""
 	}
@@ -31,7 +32,7 @@ func nextDue(s fleet.Snapshot, ref fleet.Ref) (at time.Time, why fleet.ReasonCod
 }
 
 func nodeDue(s *fleet.Snapshot, n *fleet.Node) (time.Time, fleet.ReasonCode) {
-	pool, found := find(s, view.OwnerOf(n)).(*fleet.NodePool)
+	pool, found := store.Find(s, view.OwnerOf(n)).(*fleet.NodePool)
 	if !found {
 		return time.Time{}, ""
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/store"
 	"github.com/fleetplan/fleetplan/internal/view"
 )
 
@@ -18,7 +19,7 @@ type focus struct {
 
 func focusOn(s *fleet.Snapshot, object fleet.Ref) focus {
 	f := focus{object: object, owner: object, name: object.String()}
-	found := find(s, object)
+	found := store.Find(s, object)
 	if found != nil {
 		f.owner = view.OwnerOf(found)
 	}
@@ -26,15 +27,6 @@ func focusOn(s *fleet.Snapshot, object fleet.Ref) focus {
 		f.guarded = budget.Guards
 	}
 	return f
-}
-
-// find returns the object that a reference names, or nil.
-func find(s *fleet.Snapshot, ref fleet.Ref) fleet.Object {
-	list := s.List(ref.Kind)
-	if i := list.Index(ref.Key); i >= 0 {
-		return list.At(i)
-	}
-	return nil
 }
 
 // covers reports whether an object is the one in focus, or belongs to it.

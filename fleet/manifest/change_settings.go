@@ -50,9 +50,8 @@ func setCluster(live, change *fleet.Cluster) {
 // what the change lacks in its status, which is not used.
 func addFaults(live *fleet.Meta, faults []fleet.Fault) {
 	for _, f := range faults {
-		known := slices.ContainsFunc(live.Invalid, func(old fleet.Fault) bool { return old.Field == f.Field && old.Cause == f.Cause })
-		if !known && !strings.HasPrefix(f.Field, "status.") {
-			live.Invalid = append(slices.Clip(live.Invalid), f)
+		if !strings.HasPrefix(f.Field, "status.") {
+			live.Invalid = withFault(slices.Clip(live.Invalid), f)
 		}
 	}
 }

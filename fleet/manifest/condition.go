@@ -34,14 +34,6 @@ func (l conditionList) isTrue(conditionType string) bool {
 	return l.find(conditionType).Status == fleet.True
 }
 
-// latest returns the later of two times, of which either may be zero.
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}
-
 // ours returns the conditions that planners write. The others become typed fields or are not needed.
 func (l conditionList) ours() fleet.Conditions {
 	var kept fleet.Conditions

@@ -57,11 +57,8 @@ func (d *decoder) decodeInto(target any, v value) {
 }
 
 func (d *decoder) fail(cause, remedy string) {
-	if placeholder.MatchString(cause) {
-		remedy = renderFirst
-	}
 	if len(d.faults) < maxFaults {
-		d.faults = append(d.faults, fleet.Fault{Field: d.field(), Cause: cause, Remedy: remedy})
+		d.faults = append(d.faults, newFault(d.field(), cause, remedy))
 	}
 }
 

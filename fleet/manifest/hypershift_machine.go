@@ -9,6 +9,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/conditions"
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // machineStatus has the places of both versions: each keeps the other's fields in a block of their own.
@@ -93,11 +94,11 @@ func (h *hypershift) joinMachines() {
 func machineHealth(all conditionList) (isReady bool, readySince, downSince time.Time) {
 	ready, healthy := all.find("Ready"), all.find("NodeHealthy")
 	if ready.Status == fleet.True && (healthy.Status == fleet.True || healthy.Status == "") {
-		return true, latest(ready.LastTransitionTime, healthy.LastTransitionTime), time.Time{}
+		return true, window.MostRecent(ready.LastTransitionTime, healthy.LastTransitionTime), time.Time{}
 	}
 	for _, c := range [...]condition{ready, healthy} {
-		if at := c.LastTransitionTime; c.Status != fleet.True && !at.IsZero() && (downSince.IsZero() || at.Before(downSince)) {
-			downSince = at
+		if c.Status != fleet.True {
+			downSince = window.Earlier(downSince, c.LastTransitionTime)
 		}
 	}
 	return false, time.Time{}, downSince

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 const (
@@ -154,7 +155,7 @@ func (c *karpenterClaim) readNode(own *coreNode) {
 	c.readMarks(own.labels, own.annotations)
 	n.Disrupting = n.Disrupting || slices.Contains(own.taints, taint{karpenterDisruptedTaint}) || slices.Contains(own.taints, taint{karpenterOldTaint})
 	if n.Ready = own.ready.Status == fleet.True; n.Ready {
-		n.ReadySince = latest(own.ready.LastTransitionTime, c.initialized.LastTransitionTime)
+		n.ReadySince = window.MostRecent(own.ready.LastTransitionTime, c.initialized.LastTransitionTime)
 	} else if n.Joined {
 		n.DownSince = own.ready.LastTransitionTime
 	}

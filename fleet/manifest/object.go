@@ -91,12 +91,7 @@ func (o *object) ref() fleet.Ref { return fleet.Ref{Kind: o.kind.as, Key: o.meta
 
 // fail makes the object invalid.
 func (o *object) fail(field, cause, remedy string) {
-	if placeholder.MatchString(cause) {
-		remedy = renderFirst
-	}
-	if !slices.ContainsFunc(o.meta.Invalid, func(f fleet.Fault) bool { return f.Field == field && f.Cause == cause }) {
-		o.meta.Invalid = append(o.meta.Invalid, fleet.Fault{Field: field, Cause: cause, Remedy: remedy})
-	}
+	o.meta.Invalid = withFault(o.meta.Invalid, newFault(field, cause, remedy))
 }
 
 // require makes the object invalid if a field's text is empty.
@@ -178,6 +173,14 @@ func (o *object) takeFaults(path string) (taken []fleet.Fault) {
 		return under
 	})
 	return taken
+}
+
+// withFault adds a fault to a list that does not have it yet.
+func withFault(faults []fleet.Fault, f fleet.Fault) []fleet.Fault {
+	if slices.ContainsFunc(faults, func(old fleet.Fault) bool { return old.Field == f.Field && old.Cause == f.Cause }) {
+		return faults
+	}
+	return append(faults, f)
 }
 
 // annotationField returns the path of an annotation, for a fault.

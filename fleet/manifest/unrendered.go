@@ -23,6 +23,14 @@ const (
 // placeholder finds what Helm, Jinja, envsubst or OpenShift would have replaced.
 var placeholder = regexp.MustCompile(`\{\{.*\}\}|\$\{.+\}|^\$[A-Z_]+$`)
 
+// newFault returns a fault. If its cause quotes a template's placeholder, the remedy is to render the template.
+func newFault(field, cause, remedy string) fleet.Fault {
+	if placeholder.MatchString(cause) {
+		remedy = renderFirst
+	}
+	return fleet.Fault{Field: field, Cause: cause, Remedy: remedy}
+}
+
 var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
 // addUnrendered reports a mapping that describes how to make objects, and returns whether it is one.

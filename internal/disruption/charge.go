@@ -3,6 +3,7 @@ package disruption
 import (
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/view"
@@ -37,4 +38,12 @@ func (h history) earlierAttempt(member *fleet.Meta, why fleet.Disruption) charge
 		return key
 	}
 	return chargeKey{}
+}
+
+// withOneMore counts a disruption of no particular member, if one of the rules has a rate for it.
+func (h history) withOneMore(rules []*rule, why fleet.Disruption, now time.Time) history {
+	if !hasRateFor(rules, why) {
+		return h
+	}
+	return h.with(chargeKey{tag: tagOf(why)}, now, widestRate(rules))
 }

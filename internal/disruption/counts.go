@@ -55,9 +55,7 @@ func (c *Counts) Verdict(why fleet.Disruption) Verdict {
 
 // Spend counts one disruption against the rates that cover it.
 func (c *Counts) Spend(why fleet.Disruption) {
-	if hasRateFor(c.rules, why) {
-		c.spent = c.spent.with(chargeKey{tag: tagOf(why)}, c.now, widestRate(c.rules))
-	}
+	c.spent = c.spent.withOneMore(c.rules, why, c.now)
 }
 
 // Memory returns the memory to store.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/view"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // deadAfter is how long a node must be known to have been down before it is taken for
@@ -32,8 +33,8 @@ func (o *outage) add(n *view.Node) {
 	o.nodes++
 	if !n.Working() {
 		o.down++
-	} else if n.Created.After(o.newestWorking) {
-		o.newestWorking = n.Created
+	} else {
+		o.newestWorking = window.MostRecent(o.newestWorking, n.Created)
 	}
 }
 

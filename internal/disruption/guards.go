@@ -37,7 +37,7 @@ func ownersOf(v *view.View, kind fleet.Kind) *ownerIndex {
 // lift it. A guard that lies outside the scope may name an owner that is only not listed.
 func (x *ownerIndex) matchGuards(b *fleet.Budget) (closed []fleet.Key) {
 	for i, guard := range b.Guards {
-		if x.listed[guard] || !ownsMembers(guard.Kind) || guard.Name == "" {
+		if x.listed[guard] || !namesOwner(guard) {
 			continue
 		}
 		meant, before := x.nearMisses(b, guard), len(closed)
@@ -83,3 +83,6 @@ func unmatchedGuard(i int, guard fleet.Ref, meant []fleet.Ref) fleet.Fault {
 	}
 	return fault
 }
+
+// namesOwner reports whether a guard could match an owner, if that were in the snapshot.
+func namesOwner(guard fleet.Ref) bool { return ownsMembers(guard.Kind) && guard.Name != "" }

@@ -60,9 +60,12 @@ func (p *nodePool) minimum() int {
 
 // isOutdated reports whether a node is due for a reason that calls for a successor.
 func (p *nodePool) isOutdated(n *view.Node) bool {
-	return slices.ContainsFunc(Reasons[:], func(r Reason) bool {
-		return r.Replaced && window.Reached(r.Due(n.Node, p.settings(), p.now), p.now)
-	})
+	return slices.ContainsFunc(Reasons[:], func(r Reason) bool { return p.outdates(r, n) })
+}
+
+// outdates reports whether a reason calls for a successor, and a node is due for it.
+func (p *nodePool) outdates(r Reason, n *view.Node) bool {
+	return r.Replaced && window.Reached(r.Due(n.Node, p.settings(), p.now), p.now)
 }
 
 // canJudge reports whether it is known whether a node is outdated.
@@ -74,7 +77,7 @@ func (p *nodePool) canJudge(n *view.Node) bool {
 func (p *nodePool) isKept(n *view.Node) bool {
 	return !slices.ContainsFunc(Reasons[:], func(r Reason) bool {
 		_, held := protection(n, p, r.Why)
-		return r.Replaced && !held && window.Reached(r.Due(n.Node, p.settings(), p.now), p.now)
+		return !held && p.outdates(r, n)
 	})
 }
 

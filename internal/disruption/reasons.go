@@ -112,9 +112,14 @@ func unhealthyAt(n *fleet.Node, pool *fleet.NodePool, _ time.Time) time.Time {
 	if pool.Repair == nil || since.IsZero() {
 		return time.Time{}
 	}
-	return since.Add(cmp.Or(pool.Repair.After, defaultRepairAfter))
+	return since.Add(repairAfter(pool))
 }
 
 func explainUnhealthy(_ *fleet.Node, pool *fleet.NodePool) fleet.Reason {
-	return fleet.Reason{Code: fleet.ReasonUnhealthy, Duration: cmp.Or(pool.Repair.After, defaultRepairAfter)}
+	return fleet.Reason{Code: fleet.ReasonUnhealthy, Duration: repairAfter(pool)}
+}
+
+// repairAfter is how long a node may be down in a pool that has a repair policy.
+func repairAfter(pool *fleet.NodePool) time.Duration {
+	return cmp.Or(pool.Repair.After, defaultRepairAfter)
 }

@@ -51,9 +51,7 @@ func (r Replacer) Recount() {
 func (r Replacer) Reserve(req Request) {
 	o := r.nodes.owner
 	r.nodes.surge.reserve(req.Member.(*view.Node))
-	if hasRateFor(o.rules, req.Why) {
-		o.reserved = o.reserved.with(chargeKey{tag: tagOf(req.Why)}, o.gate.view.Now, widestRate(o.rules))
-	}
+	o.reserved = o.reserved.withOneMore(o.rules, req.Why, o.gate.view.Now)
 	o.forgetVerdicts()
 }
 

@@ -94,7 +94,7 @@ func (r *rule) checkReasons() {
 
 func (r *rule) checkGuards() {
 	for i, guard := range r.Guards {
-		if !ownsMembers(guard.Kind) || guard.Name == "" {
+		if !namesOwner(guard) {
 			r.faults.Fail(fmt.Sprintf("guards[%d]", i), fmt.Sprintf("%.80q is not a pool, node pool or placement", guard),
 				"name one, as in NodePool/default; until then the budget closes all that it could mean")
 		}

@@ -1,6 +1,9 @@
 package window
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const (
 	day  = 24 * time.Hour
@@ -102,6 +105,10 @@ func Later(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// MostRecent returns the last of the instants at which things happened. Unlike in
+// [Later], zero is unknown here, so any other instant comes after it.
+func MostRecent(instants ...time.Time) time.Time { return slices.MaxFunc(instants, time.Time.Compare) }
 
 // Reached reports whether a deadline has come. The instant itself counts, and zero never comes.
 func Reached(deadline, now time.Time) bool { return !deadline.IsZero() && !now.Before(deadline) }
