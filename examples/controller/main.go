@@ -25,8 +25,7 @@ func main() {
 
 func run(args []string) error {
 	flags := flag.NewFlagSet("controller", flag.ExitOnError)
-	file := flags.String("kubeconfig", "", "`file` that names the API server")
-	inCluster := flags.Bool("in-cluster", false, "use the pod's service account instead of -kubeconfig")
+	loadConfig := kubeconfig.AddFlags(flags)
 	namespace := flags.String("namespace", "default", "namespace of the pools to reconcile, and of the lease")
 	metrics := flags.String("metrics-address", "127.0.0.1:8080", "`address` that serves metrics, or 0 for none")
 	var level slog.Level
@@ -34,7 +33,7 @@ func run(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	config, err := kubeconfig.Load(*file, *inCluster)
+	config, err := loadConfig()
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,7 @@ func main() {
 
 func run(args []string) error {
 	flags := flag.NewFlagSet("autoscaler", flag.ExitOnError)
-	file := flags.String("kubeconfig", "", "`file` that names the API server")
-	inCluster := flags.Bool("in-cluster", false, "use the pod's service account instead of -kubeconfig")
+	loadConfig := kubeconfig.AddFlags(flags)
 	namespace := flags.String("namespace", "default", "namespace of the pools")
 	dryRun := flags.Bool("dry-run", false, "log the numbers, and write nothing")
 	if err := flags.Parse(args); err != nil {
@@ -41,7 +40,7 @@ func run(args []string) error {
 		// Flags after it would be passed over, and one of them may be -dry-run.
 		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	}
-	config, err := kubeconfig.Load(*file, *inCluster)
+	config, err := loadConfig()
 	if err != nil {
 		return err
 	}
