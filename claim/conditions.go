@@ -82,7 +82,7 @@ func (p *planner) describeLink(c *view.Claim) {
 func (p *planner) startClock(c *view.Claim, cluster *view.Cluster, handover time.Time, linked draft.Step) {
 	condition := served()
 	condition.LastTransitionTime = cmp.Or(handover, p.Now)
-	if handover.IsZero() || !clockRuns(c) {
+	if !p.Store.NoConditions && (handover.IsZero() || !clockRuns(c)) {
 		p.SetCondition(c.Claim, condition, fleet.Reason{Code: fleet.ReasonObserved, Subject: condition.Message}, linked)
 	}
 	if lifetime := p.stock.LifetimeOn(c, cluster); lifetime > 0 {

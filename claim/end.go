@@ -40,7 +40,7 @@ func (p *planner) end(c *view.Claim) {
 	case c.Finalizer:
 		final = p.Add(fleet.NewAction(fleet.Delete, c.Claim, over))
 	case releases:
-		final = p.Observe(c.Claim, expired())
+		final = p.Mark(c.Claim, expired())
 	}
 	if releases {
 		released = p.Add(fleet.NewAction(fleet.Release, c.Target.Cluster, ended), final)

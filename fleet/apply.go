@@ -25,13 +25,13 @@ func Apply(s Snapshot, actions []Action) Snapshot {
 	e := newEditor(s, len(actions), func(i int) Ref { return actions[i].Object })
 	for i := range actions {
 		a := &actions[i]
-		switch object, listed := e.find(a.Object); {
+		switch position := e.position(a.Object); {
 		case a.Kind == Create:
-			if !listed && a.Object.Kind.known() {
+			if position == notListed && a.Object.Kind.known() {
 				e.add(a.newObject(s.Now))
 			}
-		case object != nil:
-			ApplyTo(e.edit(a.Object), *a, s.Now)
+		case position >= 0:
+			ApplyTo(e.writable(a.Object.Kind).At(position), *a, s.Now)
 		}
 	}
 	return e.snapshot

@@ -1,17 +1,13 @@
 package fleet
 
-// editor finds the objects that some actions name, with one scan of each list
-// concerned. It copies a list before the first write to it.
+import "slices"
+
+// editor finds the objects that some actions name. It copies a list before the first write to it.
 type editor struct {
 	snapshot Snapshot
-	lists    map[Kind]*editedList
-}
-
-type editedList struct {
-	List
-	// positions says where each of the named objects is.
-	positions map[Key]int
-	detached  bool
+	// positions says where each of the named objects is. It is nil if each is searched for.
+	positions map[Kind]map[Key]int
+	detached  []Kind
 }
 
 // The positions of objects that cannot be written to.
@@ -20,63 +16,72 @@ const (
 	listedTwice = -2
 )
 
-// newEditor looks for the n objects that ref names.
+// fewNames is how many searches of a list cost no more than to hash its keys once.
+// BenchmarkRun of package sim shows the difference.
+const fewNames = 8
+
+// newEditor prepares to find the n objects that ref names.
 func newEditor(s Snapshot, n int, ref func(i int) Ref) *editor {
-	e := &editor{snapshot: s, lists: make(map[Kind]*editedList)}
+	e := &editor{snapshot: s}
+	if n <= fewNames {
+		return e
+	}
+	e.positions = make(map[Kind]map[Key]int)
 	for i := range n {
 		wanted := ref(i)
-		if e.lists[wanted.Kind] == nil {
-			e.lists[wanted.Kind] = &editedList{List: e.snapshot.List(wanted.Kind), positions: make(map[Key]int)}
+		if e.positions[wanted.Kind] == nil {
+			e.positions[wanted.Kind] = make(map[Key]int)
 		}
-		e.lists[wanted.Kind].positions[wanted.Key] = notListed
+		e.positions[wanted.Kind][wanted.Key] = notListed
 	}
-	for _, list := range e.lists {
-		list.scan()
+	for kind, positions := range e.positions {
+		locate(e.snapshot.List(kind), positions)
 	}
 	return e
 }
 
-func (l *editedList) scan() {
-	for i := range l.Len() {
-		key := l.At(i).Metadata().Key()
-		if position, wanted := l.positions[key]; position == notListed {
-			l.positions[key] = i
+// locate fills in the positions of the keys that are in the map, with one scan of the list.
+func locate(list List, positions map[Key]int) {
+	for i := range list.Len() {
+		key := list.At(i).Metadata().Key()
+		if position, wanted := positions[key]; position == notListed {
+			positions[key] = i
 		} else if wanted {
-			l.positions[key] = listedTwice
+			positions[key] = listedTwice
 		}
 	}
 }
 
-// find returns an object to read. It returns nil if the name is not listed, or is
-// listed twice, since a choice between the two would depend on their order.
-func (e *editor) find(ref Ref) (object Object, listed bool) {
-	list := e.lists[ref.Kind]
-	position := list.positions[ref.Key]
-	if position < 0 {
-		return nil, position == listedTwice
+// position says where an object is. It gives neither of two that share a name, since
+// a choice between them would depend on their order.
+func (e *editor) position(ref Ref) int {
+	if e.positions != nil {
+		return e.positions[ref.Kind][ref.Key]
 	}
-	return list.At(position), true
+	list := e.snapshot.List(ref.Kind)
+	first := list.Index(ref.Key)
+	if first != notListed && list.field.index(list.snapshot, ref.Key, first+1) != notListed {
+		return listedTwice
+	}
+	return first
 }
 
-// edit returns an object that find found, in a list that is safe to write to.
-func (e *editor) edit(ref Ref) Object {
-	list := e.ownList(ref.Kind)
-	return list.At(list.positions[ref.Key])
-}
-
-// add appends an object that find did not find.
+// add appends an object that is not listed.
 func (e *editor) add(object Object) {
 	ref := object.Ref()
-	list := e.ownList(ref.Kind)
+	list := e.writable(ref.Kind)
 	list.Replace(list.Len(), list.Len(), object)
-	list.positions[ref.Key] = list.Len() - 1
+	if e.positions != nil {
+		e.positions[ref.Kind][ref.Key] = list.Len() - 1
+	}
 }
 
-func (e *editor) ownList(kind Kind) *editedList {
-	list := e.lists[kind]
-	if !list.detached {
+// writable returns a list that is safe to write to.
+func (e *editor) writable(kind Kind) List {
+	list := e.snapshot.List(kind)
+	if !slices.Contains(e.detached, kind) {
 		list.Detach()
-		list.detached = true
+		e.detached = append(e.detached, kind)
 	}
 	return list
 }

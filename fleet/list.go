@@ -26,7 +26,7 @@ func (l List) Index(key Key) int {
 	if l.field == nil {
 		return -1
 	}
-	return l.field.index(l.snapshot, key)
+	return l.field.index(l.snapshot, key, 0)
 }
 
 // Replace puts copies of the objects in the place of those from position i up to
@@ -45,7 +45,7 @@ func (l List) Share(from *Snapshot) { l.field.share(l.snapshot, from) }
 type field interface {
 	len(s *Snapshot) int
 	at(s *Snapshot, i int) Object
-	index(s *Snapshot, key Key) int
+	index(s *Snapshot, key Key, from int) int
 	replace(s *Snapshot, i, j int, objects []Object)
 	detach(s *Snapshot)
 	share(to, from *Snapshot)
@@ -76,10 +76,10 @@ func (sliceField[T, P]) clone(object Object) Object {
 	return P(&value)
 }
 
-func (in sliceField[T, P]) index(s *Snapshot, key Key) int {
+func (in sliceField[T, P]) index(s *Snapshot, key Key, from int) int {
 	list := *in(s)
-	for i := range list {
-		if P(&list[i]).Metadata().Key() == key {
+	for i := from; i < len(list); i++ {
+		if meta := P(&list[i]).Metadata(); meta.Name == key.Name && meta.Namespace == key.Namespace {
 			return i
 		}
 	}
@@ -87,9 +87,10 @@ func (in sliceField[T, P]) index(s *Snapshot, key Key) int {
 }
 
 func (in sliceField[T, P]) replace(s *Snapshot, i, j int, objects []Object) {
-	values := make([]T, len(objects))
-	for n, object := range objects {
-		values[n] = *object.(P)
+	// One object is the usual case, and then needs no allocation.
+	values := slices.Grow(make([]T, 0, 1), len(objects))
+	for _, object := range objects {
+		values = append(values, *object.(P))
 	}
 	*in(s) = slices.Replace(*in(s), i, j, values...)
 }
@@ -113,8 +114,8 @@ func (sizingField) clone(object Object) Object {
 	return &value
 }
 
-func (sizingField) index(s *Snapshot, key Key) int {
-	if s.Sizing == nil || s.Sizing.Key() != key {
+func (sizingField) index(s *Snapshot, key Key, from int) int {
+	if from > 0 || s.Sizing == nil || s.Sizing.Key() != key {
 		return -1
 	}
 	return 0

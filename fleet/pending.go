@@ -59,12 +59,14 @@ func (s Snapshot) Outstanding() []Pending {
 }
 
 func (p *Pending) isSettled(e *editor) bool {
-	a := &p.Action
-	switch object, listed := e.find(a.Object); {
-	case a.Kind == Create:
-		return listed
-	case object == nil:
-		return !listed
+	a, position := &p.Action, e.position(p.Action.Object)
+	if a.Kind == Create {
+		return position != notListed
+	}
+	if position < 0 {
+		return position == notListed
+	}
+	switch object := e.snapshot.List(a.Object.Kind).At(position); {
 	case !a.isFor(object):
 		return true
 	case a.Revision == "" || a.Revision == object.Metadata().Revision:

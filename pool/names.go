@@ -56,7 +56,7 @@ type namer struct {
 }
 
 func newNamer(pool *view.Pool, inUse *namesInUse, memory *poolMemory) *namer {
-	n := &namer{pool: pool, stem: view.NameStem(pool.Pool), inUse: inUse, memory: memory}
+	n := &namer{pool: pool, stem: pool.NameStem(), inUse: inUse, memory: memory}
 	if v := inUse.view; v.Store.NoMemory {
 		n.stem = view.FreshNameStem(pool.Pool, v.Now)
 	}

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/view"
@@ -33,6 +34,9 @@ type round struct {
 // findQuotas returns the quotas that the pools in scope draw on. A missing or invalid one allows no create.
 func findQuotas(v *view.View, pools []view.Pool) map[fleet.Key]*quota {
 	v.ReportQuotas()
+	if !slices.ContainsFunc(pools, func(p view.Pool) bool { return p.Quota.Name != "" }) {
+		return nil
+	}
 	all, quotas := v.QuotasOf(pools), make(map[fleet.Key]*quota)
 	for i := range pools {
 		pool := &pools[i]

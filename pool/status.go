@@ -16,7 +16,7 @@ func writeStatus(d *draft.Draft, s *stock, created draft.Step) {
 		Standby: pool.Count(view.Standby) + pool.Count(view.Unfit),
 		Ready:   pool.Count(view.Ready),
 	}
-	if counts != pool.Counts {
+	if counts != pool.Counts && !d.Store.NoCounts {
 		a := fleet.NewAction(fleet.SetCounts, pool.Pool, fleet.Reason{Code: fleet.ReasonObserved, Subject: "the stock after this plan"})
 		a.Counts = counts
 		d.Add(a, created)

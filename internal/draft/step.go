@@ -44,9 +44,17 @@ func (d *Draft) SetCondition(object fleet.Object, c fleet.Condition, why fleet.R
 	return d.Add(a, after...)
 }
 
-// Observe writes c unless the stored condition has its status and reason, in
+// Observe is [Draft.Mark] for a condition that only tells what was seen. No action
+// waits for it, so a store without conditions is spared the work.
+func (d *Draft) Observe(object fleet.Object, c fleet.Condition, after ...Step) {
+	if !d.Store.NoConditions {
+		d.Mark(object, c, after...)
+	}
+}
+
+// Mark writes c unless the stored condition has its status and reason, in
 // which case it returns the zero Step. The time moves only when the status does.
-func (d *Draft) Observe(object fleet.Object, c fleet.Condition, after ...Step) Step {
+func (d *Draft) Mark(object fleet.Object, c fleet.Condition, after ...Step) Step {
 	stored := object.Metadata().Conditions.Find(c.Type)
 	if Agree(stored, c) {
 		return 0

@@ -54,8 +54,8 @@ type list struct {
 	numbers *[]int64
 }
 
-func (r *Record) lists() []list {
-	return []list{
+func (r *Record) lists() [12]list {
+	return [...]list{
 		{"mark", &r.Mark}, {"backoff", &r.Backoff}, {"spent", &r.Spent},
 		{"demand", &r.Demand}, {"bursts", &r.Bursts}, {"unused", &r.Unused}, {"advised", &r.Advised},
 		{"missing", &r.Missing}, {"joins", &r.Joins}, {"failed", &r.Failed}, {"asked", &r.Asked}, {"stalled", &r.Stalled},
@@ -89,6 +89,10 @@ func Read(m fleet.Memory) (Record, error) {
 	}
 	return r, nil
 }
+
+// MayHaveStalled tells without parsing that a memory lacks the list Stalled, as nearly all do.
+// Each plan with a waiting claim asks, which BenchmarkRun of package sim shows for a pool that follows demand.
+func MayHaveStalled(m fleet.Memory) bool { return strings.Contains(string(m), "stalled=") }
 
 func parseNumbers(text string) ([]int64, error) {
 	numbers := make([]int64, 0, strings.Count(text, ",")+1)

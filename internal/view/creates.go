@@ -43,7 +43,7 @@ func ReadCreates(pool *Pool, record *memory.Record) (Creates, error) {
 }
 
 func hasNumberFrom(pool *Pool, first int64) bool {
-	own := NameStem(pool.Pool)
+	own := pool.NameStem()
 	return slices.ContainsFunc(pool.Members, func(c *Cluster) bool {
 		stem, number, ok := SplitName(c.Name)
 		return ok && number >= first && stem == own

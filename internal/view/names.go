@@ -23,7 +23,12 @@ const (
 )
 
 // NameStem returns what the names of a pool's new clusters start with.
-func NameStem(pool *fleet.Pool) string { return nameStem(pool, Identity(&pool.Meta)) }
+func (p *Pool) NameStem() string {
+	if p.stem == "" {
+		p.stem = nameStem(p.Pool, Identity(&p.Meta))
+	}
+	return p.stem
+}
 
 // FreshNameStem is the stem for a store without a memory, where nothing shows which
 // numbers were used. It differs at each instant, so that still no name comes back.

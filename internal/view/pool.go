@@ -46,6 +46,9 @@ type Pool struct {
 	// stalls is Stalled with those that are being deleted, so that a plan's deletes do not change it.
 	stalls int
 
+	// stem is empty until [Pool.NameStem] is asked.
+	stem string
+
 	counts [classes]int32
 	busy   int
 	// protected counts the members of each class that no plan may delete.

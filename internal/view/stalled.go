@@ -48,6 +48,9 @@ func (s *Stock) findStalledWakes(v *View) {
 
 // readStalled sets lastWake and returns the stored count. A list that is unreadable starts afresh.
 func (p *Pool) readStalled(now time.Time) int {
+	if !memory.MayHaveStalled(p.Memory) {
+		return 0
+	}
 	record, _ := memory.Read(p.Memory)
 	n := record.Stalled
 	if len(n) != 2 || n[0] < 0 || n[0] > math.MaxInt32 || n[1] < 0 || n[1] > now.Add(stallAllowance).Unix() {

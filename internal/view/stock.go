@@ -89,12 +89,10 @@ func (s *Stock) readPools(v *View) {
 }
 
 func (s *Stock) readClusters(v *View, listed *clusterIndex) {
-	s.Clusters = make([]Cluster, len(listed.items))
+	s.findOwners(listed.items)
 	var unowned strays
 	for i := range s.Clusters {
 		c := &s.Clusters[i]
-		c.Cluster = &listed.items[i]
-		c.Owner = s.FindPool(c.Pool)
 		if clusterIsValid(v, c.Cluster, listed.Faults(i)) {
 			c.Class, c.Defect = classify(c.Cluster, c.Settings(), v.Now)
 		}
@@ -108,6 +106,23 @@ func (s *Stock) readClusters(v *View, listed *clusterIndex) {
 		}
 	}
 	shareOutStrays(s.Pools, unowned)
+}
+
+// findOwners gives each cluster its pool, and each pool room for its members.
+func (s *Stock) findOwners(listed []fleet.Cluster) {
+	s.Clusters = make([]Cluster, len(listed))
+	sizes := make([]int, len(s.Pools))
+	for i := range listed {
+		s.Clusters[i].Cluster = &listed[i]
+		if pool, found := s.pools.Find(listed[i].Pool); found {
+			s.Clusters[i].Owner = &s.Pools[pool]
+			sizes[pool]++
+		}
+	}
+	for i, size := range sizes {
+		// The most common change is to add one.
+		s.Pools[i].Members = make([]*Cluster, 0, size+1)
+	}
 }
 
 // noSettings stands for a pool that is missing or invalid. It is only read.

@@ -24,7 +24,7 @@ func StoreFault(s fleet.Store) (fault fleet.Fault, found bool) {
 // in the missing end of each link, and marks as invalid each object that asks for
 // what the store cannot give. The planners report those as they do any invalid object.
 func (v *View) adaptToStore() {
-	if !v.Store.NoMemory && !v.Store.NoConditions && v.Store.Link == "" {
+	if lacksWhatIsUsed := v.Store.NoMemory || v.Store.Link != "" || v.Store.NoConditions && v.usesConditions(); !lacksWhatIsUsed {
 		return
 	}
 	for _, kind := range fleet.Kinds() {
@@ -41,6 +41,16 @@ func (v *View) adaptToStore() {
 	case fleet.OnClaim:
 		v.linkClusters()
 	}
+}
+
+// usesConditions reports whether any object has conditions, or needs them.
+func (v *View) usesConditions() bool {
+	for object := range v.Objects() {
+		if len(object.Metadata().Conditions) > 0 || needConditions(object) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // dropUnstorable clears what a caller has passed although its store has no place for it.
