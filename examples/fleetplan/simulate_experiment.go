@@ -33,6 +33,8 @@ type experiment struct {
 	// start is when the claims begin.
 	start time.Time
 	basis report.Basis
+	// charted says that a report is asked for.
+	charted bool
 }
 
 func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experiment, error) {
@@ -43,7 +45,7 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 	if err != nil {
 		return nil, err
 	}
-	e := &experiment{config: sim.Config{
+	e := &experiment{charted: f.report.value != "", config: sim.Config{
 		// The other planners change nothing that is measured, and would take a third of the time.
 		Planner: fleet.Chain(claim.Plan, pool.Plan), Incremental: true, Prebuilt: true, Seed: f.seed,
 		Install: f.install.value, Resume: f.resume.value, Deprovision: f.deprovision.value,
@@ -70,7 +72,18 @@ func (f *experimentFlags) prepare(cmd *cobra.Command, args []string) (*experimen
 		}}
 	}
 	e.stateAssumptions(f)
-	return e, e.checkPools()
+	err = e.checkPools()
+	e.dropStatus()
+	return e, err
+}
+
+// dropStatus simulates a store without conditions and counts. Nobody reads them
+// here, and they would be a third of all writes.
+func (e *experiment) dropStatus() {
+	e.snapshot.Store = fleet.Store{NoConditions: true, NoCounts: true}
+	for i := range e.snapshot.Pools {
+		e.snapshot.Pools[i].Progress = fleet.Progress{Off: true}
+	}
 }
 
 // takePools keeps the pools' settings and drops their state, which belongs to
@@ -182,10 +195,12 @@ func (e *experiment) period() report.Period {
 	return report.Period{From: e.from(), Until: e.config.End}
 }
 
-// withTimeline returns the configuration with a timeline for the report's charts.
+// withTimeline returns the configuration with a timeline, if a report is to chart it.
 func (e *experiment) withTimeline() sim.Config {
 	c := e.config
-	c.SampleEvery = report.SampleEvery(c.End.Sub(e.from()))
+	if e.charted {
+		c.SampleEvery = report.SampleEvery(c.End.Sub(e.from()))
+	}
 	return c
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fleetplan/fleetplan"
 	"github.com/fleetplan/fleetplan/claim"
 	"github.com/fleetplan/fleetplan/expiry"
 	"github.com/fleetplan/fleetplan/fleet"
@@ -21,14 +20,6 @@ func busy(t testing.TB, weeks int) sim.Config {
 	c := realistic(t, 16.0/24, 7*weeks)
 	c.Planner, c.Incremental, c.Prebuilt = fleet.Chain(claim.Plan, pool.Plan), true, true
 	return c
-}
-
-func TestTheOtherPlannersChangeNothingThatIsMeasured(t *testing.T) {
-	s, c := onePool(fleet.Pool{Size: 4, ServeAtOnce: 0.9, Backoff: &fleet.Backoff{}}), busy(t, 1)
-	c.InstallFailures = 0.3
-	two := run(t, s, c)
-	c.Planner, c.Incremental = fleetplan.Plan, false
-	require.Equal(t, run(t, s, c).Totals, two.Totals)
 }
 
 func BenchmarkRun(b *testing.B) {

@@ -23,8 +23,8 @@ const (
 	defaultMaxWaiting = 1000
 )
 
-// Config is everything about a simulation but the fleet. Only Planner is
-// required: at its zero value the rest takes no time and never fails.
+// Config is everything about a simulation but the fleet. Only a Planner or a Controller
+// is required. At its zero value the rest takes no time and never fails.
 type Config struct {
 	_ extensible
 	// Planner makes the decisions. The lists of the snapshot that it gets are

@@ -28,6 +28,8 @@ type controller struct {
 
 	scope   []fleet.Ref
 	pending []fleet.Pending
+	// group and part are the last snapshot of a group, and the last narrowed one. The next reuse their lists.
+	group, part fleet.Snapshot
 }
 
 // decision is a plan with what it was made from.
@@ -92,6 +94,8 @@ func (c *controller) reconcile() {
 		g.ignores = ignorable(&d.seen, &d.plan, w.config)
 	}
 	if before != nil {
+		// An observer may keep what was seen.
+		c.group, c.part = fleet.Snapshot{}, fleet.Snapshot{}
 		w.report(before, Event{Kind: Planned, Seen: d.seen, Plan: d.plan})
 	}
 	err := c.execute(g, d)
@@ -107,11 +111,11 @@ func (c *controller) narrow(g *group, seen *fleet.Snapshot) bool {
 	if g.onlyClaim.IsZero() || claim == nil {
 		return false
 	}
-	part, ok := narrowTo(claim, seen)
-	if ok {
-		*seen = part
+	if !narrowTo(claim, seen, &c.part) {
+		return false
 	}
-	return ok
+	*seen = c.part
+	return true
 }
 
 // nextWake returns the true time of the next plan if nothing changes, or zero for never.
@@ -132,7 +136,7 @@ func (c *controller) read(g *group) fleet.Snapshot {
 	if c.cache != nil {
 		seen = c.cache.lists
 	} else {
-		seen = c.queue.groups.snapshot(g)
+		seen = c.queue.groups.snapshot(g, &c.group)
 	}
 	if c.scope != nil {
 		seen.Scope = c.scope

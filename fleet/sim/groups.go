@@ -189,19 +189,19 @@ func (gs *groups) unite() *group {
 	return gs.all[0]
 }
 
-// snapshot returns the objects of a group, with its owners as the scope.
-func (gs *groups) snapshot(g *group) fleet.Snapshot {
+// snapshot returns the objects of a group, with its owners as the scope. It may overwrite the lists of s for that.
+func (gs *groups) snapshot(g *group, s *fleet.Snapshot) fleet.Snapshot {
 	whole := gs.store.Peek()
 	if gs.places == nil {
 		return *whole
 	}
-	s := fleet.Snapshot{Store: whole.Store}
-	objects := make(map[fleet.Kind][]fleet.Object)
+	empty(s)
+	s.Store = whole.Store
 	var budgets []fleet.Ref
 	for _, ref := range g.members {
 		object := gs.store.Get(ref)
 		if object != nil {
-			objects[ref.Kind] = append(objects[ref.Kind], object)
+			appendObject(s.List(ref.Kind), object)
 		}
 		if isOwner(ref.Kind) || ref.Kind == fleet.KindCluster && object != nil && view.OwnerOf(object) == ref {
 			s.Scope, budgets = append(s.Scope, ref), append(budgets, gs.budgets[ref]...)
@@ -209,10 +209,18 @@ func (gs *groups) snapshot(g *group) fleet.Snapshot {
 	}
 	slices.SortFunc(budgets, fleet.Ref.Compare)
 	for _, ref := range slices.Compact(budgets) {
-		objects[ref.Kind] = append(objects[ref.Kind], gs.store.Get(ref))
+		appendObject(s.List(ref.Kind), gs.store.Get(ref))
 	}
-	for kind, list := range objects {
-		s.List(kind).Replace(0, 0, list...)
-	}
-	return s
+	return *s
 }
+
+// empty takes every object out of a snapshot, and keeps the room that its lists have.
+func empty(s *fleet.Snapshot) {
+	for _, kind := range fleet.Kinds() {
+		list := s.List(kind)
+		list.Replace(0, list.Len())
+	}
+	s.Scope = nil
+}
+
+func appendObject(list fleet.List, object fleet.Object) { list.Replace(list.Len(), list.Len(), object) }

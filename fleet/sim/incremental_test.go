@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fleetplan/fleetplan"
+	"github.com/fleetplan/fleetplan/claim"
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
 	"github.com/fleetplan/fleetplan/internal/ptr"
+	"github.com/fleetplan/fleetplan/pool"
 )
 
 var account = fleet.Key{Name: "account"}
@@ -165,6 +167,23 @@ func checkIncremental(t *testing.T, seeds uint64) {
 }
 
 func TestIncrementalPlanningChangesNoDecision(t *testing.T) { checkIncremental(t, 12) }
+
+// checkWithoutStatus compares the whole planner with how the command simulates pools.
+func checkWithoutStatus(t *testing.T, seeds uint64) {
+	for seed := range seeds {
+		s, c := randomFleet(t, seed)
+		s.NodePools, s.Budgets = nil, nil
+		want, err := sim.Run(t.Context(), s, c)
+		require.NoError(t, err)
+		s.Store = fleet.Store{NoConditions: true, NoCounts: true}
+		c.Planner, c.Incremental = fleet.Chain(claim.Plan, pool.Plan), true
+		got, err := sim.Run(t.Context(), s, c)
+		require.NoError(t, err)
+		require.Equal(t, want.Pools, got.Pools, "seed %d", seed)
+	}
+}
+
+func TestStatusAndTheOtherPlannersChangeNothingThatIsMeasured(t *testing.T) { checkWithoutStatus(t, 8) }
 
 func checkIncrementalNodes(t *testing.T, seeds uint64) {
 	plans := [2]int{}

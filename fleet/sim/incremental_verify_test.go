@@ -29,3 +29,7 @@ func TestVerifyIncrementalPlanningChangesNothingThatIsLearnt(t *testing.T) {
 		assert.Equal(t, run(t, onePool(p), c).Totals, got.Totals, "%+v", p)
 	}
 }
+
+func TestVerifyStatusAndTheOtherPlannersChangeNothingThatIsMeasured(t *testing.T) {
+	checkWithoutStatus(t, 200)
+}

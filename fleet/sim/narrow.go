@@ -9,48 +9,47 @@ import (
 	"github.com/fleetplan/fleetplan/internal/ptr"
 )
 
-// narrowTo returns the part of a snapshot that one claim's coming or going concerns,
+// narrowTo finds the part of a snapshot that one claim's coming or going concerns,
 // in a group whose last plan held nothing back. A new claim concerns the stock of its
 // pool, and one that ends concerns only its cluster. Other pools, and clusters that
 // have left the stock, matter only through limits. So it reports false unless every
-// limit has room for all that the plan may do.
-func narrowTo(claim *fleet.Claim, s *fleet.Snapshot) (part fleet.Snapshot, ok bool) {
+// limit has room for all that the plan may do. It overwrites the lists of part.
+func narrowTo(claim *fleet.Claim, s, part *fleet.Snapshot) bool {
 	p := findPool(s, claim.Pool)
 	if p == nil || len(p.Inventory) > 0 || len(claim.Fallbacks) > 0 || len(s.Budgets) > 0 || s.Store.Link != "" ||
 		s.Scope != nil && !slices.Contains(s.Scope, p.Ref()) {
-		return part, false
+		return false
 	}
-	part = fleet.Snapshot{Now: s.Now, Store: s.Store, Claims: []fleet.Claim{*claim}}
+	*part = fleet.Snapshot{Now: s.Now, Store: s.Store, Pools: part.Pools[:0], Clusters: part.Clusters[:0], Claims: append(part.Claims[:0], *claim)}
 	use := usageOf(p, s)
 	// A pool tells from its newest cluster which name is next, and that its last create worked.
 	if use.newest == nil || !inStock(use.newest) {
-		return part, false
+		return false
 	}
 	if claim.Deleting() {
 		i := s.List(fleet.KindCluster).Index(claim.Cluster)
 		if i < 0 {
-			return part, false
+			return false
 		}
-		part.Clusters = s.Clusters[i : i+1 : i+1]
-		return part, use.busy < ptr.Or(p.MaxConcurrent, math.MaxInt)
+		part.Clusters = append(part.Clusters, s.Clusters[i])
+		return use.busy < ptr.Or(p.MaxConcurrent, math.MaxInt)
 	}
 	// A pool that follows demand tells the claims of one second apart by counting them.
 	if p.ServeAtOnce > 0 && sharesItsSecond(claim, s.Claims) {
-		return part, false
+		return false
 	}
 	// The claim takes one from the stock or has one built, and the pool may then grow to its size.
 	creates := max(greatestSize(p)-use.stock, 0) + 1
 	if use.all+creates > ptr.Or(p.MaxSize, math.MaxInt) || use.busy+creates > ptr.Or(p.MaxConcurrent, math.MaxInt) || creates > roomInQuota(p, s) {
-		return part, false
+		return false
 	}
-	part.Pools, part.Quotas = []fleet.Pool{*p}, s.Quotas
-	part.Clusters = make([]fleet.Cluster, 0, use.stock)
+	part.Pools, part.Quotas = append(part.Pools, *p), s.Quotas
 	for i := range s.Clusters {
 		if c := &s.Clusters[i]; c.Pool == claim.Pool && inStock(c) {
 			part.Clusters = append(part.Clusters, *c)
 		}
 	}
-	return part, true
+	return true
 }
 
 func sharesItsSecond(claim *fleet.Claim, all []fleet.Claim) bool {
