@@ -126,6 +126,9 @@ func compareAdvice(t *testing.T, size int, c sim.Config) {
 }
 
 func TestAdviceServesAsThePlannersDo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs long simulations")
+	}
 	c := workload{days: 35, busy: 1.5, quiet: 0.03}.config(1)
 	c.WarmUp = 0
 	compareAdvice(t, 8, c)

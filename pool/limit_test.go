@@ -13,6 +13,9 @@ import (
 )
 
 func TestOnePlanCreatesAtMostTheLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plans the largest pool")
+	}
 	plan := pool.Plan(fleet.Snapshot{
 		Now: time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC),
 		Pools: []fleet.Pool{

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 )
 
-// buildMutants compiles the tests of every planner package into work, with all
+// buildMutants compiles the tests of every package into work, with all
 // their mutants inside. The source stays as it is: the compiler gets an overlay.
 func buildMutants(work string) ([]site, error) {
 	var sites []site
@@ -22,8 +22,8 @@ func buildMutants(work string) ([]site, error) {
 	checker := types.Config{Importer: importer.ForCompiler(r.files, "source", nil)}
 	overlay := struct{ Replace map[string]string }{make(map[string]string)}
 	args := []string{"test", "-c", "-vet=off", "-o", work + "/", "-overlay", filepath.Join(work, "overlay.json")}
-	for _, p := range planners {
-		files, err := r.load(p.dir, &checker)
+	for _, dir := range packages {
+		files, err := r.load(dir, &checker)
 		if err != nil {
 			return nil, err
 		}
@@ -38,7 +38,7 @@ func buildMutants(work string) ([]site, error) {
 				return nil, err
 			}
 		}
-		args = append(args, "./"+p.dir)
+		args = append(args, "./"+dir)
 	}
 	text, err := json.Marshal(overlay)
 	if err != nil {

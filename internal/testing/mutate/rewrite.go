@@ -10,8 +10,9 @@ import (
 	"strings"
 )
 
-// site is one mutant: where it is, and what it does there. Its number is its position in the list, plus one.
+// site is one mutant: where it is, and what it does there. Numbers start at one.
 type site struct {
+	number int
 	at     token.Position
 	change string
 }
@@ -104,8 +105,9 @@ func isNumber(t types.Type) bool {
 }
 
 func (r *rewriter) site(at token.Pos, change string) (number int) {
-	*r.sites = append(*r.sites, site{r.files.Position(at), change})
-	return len(*r.sites)
+	number = len(*r.sites) + 1
+	*r.sites = append(*r.sites, site{number, r.files.Position(at), change})
+	return number
 }
 
 // wrap turns e into mutant.function(number, e).

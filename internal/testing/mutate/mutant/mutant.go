@@ -1,20 +1,44 @@
 // Package mutant is what rewritten code calls in place of its operators. Each call
-// has a number, and misbehaves if the environment names that number.
+// has a number, and misbehaves if the environment names that number. If it names
+// zero, nothing misbehaves, and each call that could have done so is reported once.
 package mutant
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"strconv"
+	"sync/atomic"
 )
 
-// Variable is the environment variable with the number of the live mutant. Unset, none lives.
-const Variable = "FLEETPLAN_MUTANT"
+const (
+	// Variable is the environment variable with the number of the live mutant.
+	Variable = "FLEETPLAN_MUTANT"
+	// Report is the format of the line, on standard error, that names a mutant which could have misbehaved.
+	Report = "reached mutant %d\n"
+	// Limit is above the number of every mutant.
+	Limit = 1 << 16
+)
 
-var live, _ = strconv.Atoi(os.Getenv(Variable))
+var (
+	live, _  = strconv.Atoi(os.Getenv(Variable))
+	reported [Limit]atomic.Bool
+)
 
-// Not returns b, or its opposite under mutant n.
-func Not(n int, b bool) bool { return b != (n == live) }
+// Not returns b, or its opposite under mutant n. Every mutant misbehaves through it.
+func Not(n int, b bool) bool {
+	if live == 0 {
+		report(n)
+	}
+	return b != (n == live)
+}
+
+func report(n int) {
+	if !reported[n].Load() {
+		reported[n].Store(true)
+		fmt.Fprintf(os.Stderr, Report, n)
+	}
+}
 
 // Compare returns a op b. Mutant n moves the boundary, as from < to <=.
 func Compare[T cmp.Ordered](n int, a T, op string, b T) bool {
@@ -36,7 +60,7 @@ type number interface {
 func Compute[T number](n int, a T, op string, b T) T {
 	switch {
 	case op == "+" || op == "-":
-		if Not(n, op == "+") {
+		if b == 0 || Not(n, op == "+") {
 			return a + b
 		}
 		return a - b
