@@ -165,9 +165,12 @@ func demandOn(s fleet.Snapshot, p *fleet.Pool) (demand span) {
 }
 
 // mayHaveStalled is the most clusters of a pool that claims may have stopped waiting for, although
-// they are not defective: those that it remembers, or those that have no clock for their wake once a claim is an hour old.
+// they are not defective: those that it remembers, or those that have no clock for their wake once a claim has waited an hour.
 func mayHaveStalled(s fleet.Snapshot, p *fleet.Pool) (n int) {
-	if count(s.Claims, func(c *fleet.Claim) bool { return asks(c, p.Key()) && passed(c.Created, time.Hour, s.Now) }) > 0 {
+	waitedAnHour := func(c *fleet.Claim) bool {
+		return asks(c, p.Key()) && passed(cmp.Or(c.Created, c.Conditions.Find(fleet.ConditionPending).LastTransitionTime), time.Hour, s.Now)
+	}
+	if count(s.Claims, waitedAnHour) > 0 {
 		n = countOf(stockOf(s, p), func(c *fleet.Cluster) bool {
 			awake := c.Power != fleet.Hibernating || c.ObservedPower != fleet.Hibernating
 			dated := c.ObservedPower != fleet.Hibernating && c.ResumingSince.After(c.RunningSince)

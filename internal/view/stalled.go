@@ -28,7 +28,7 @@ func (s *Stock) findStalledWakes(v *View) {
 		for pool := range s.PoolsOf(c) {
 			if pool.Serves() && pool.Count(Standby)+pool.Count(Deleting) > 0 {
 				asked[pool] = true
-				pool.askedSince = window.Earlier(pool.askedSince, c.Created)
+				pool.askedSince = window.Earlier(pool.askedSince, waitingSince(c.Claim))
 			}
 		}
 	}
@@ -44,6 +44,14 @@ func (s *Stock) findStalledWakes(v *View) {
 		pool.stalls = min(max(counted, due), pool.Count(Standby)+pool.Count(Deleting))
 		pool.Stalled = min(pool.stalls, pool.Count(Standby))
 	}
+}
+
+// waitingSince is when a claim was made or, if that is unknown, when a plan first found it waiting.
+func waitingSince(c *fleet.Claim) time.Time {
+	if pending := c.Conditions.Find(fleet.ConditionPending); c.Created.IsZero() && pending.Status == fleet.True {
+		return pending.LastTransitionTime
+	}
+	return c.Created
 }
 
 // readStalled sets lastWake and returns the stored count. A list that is unreadable starts afresh.
@@ -63,7 +71,7 @@ func (p *Pool) readStalled(now time.Time) int {
 }
 
 // StallsAt is when the wake of a cluster with the given power counts as stalled. It is zero
-// if no claim of known age waits, or if the wake has a clock of its own.
+// if no claim has waited for a known time, or if the wake has a clock of its own.
 func (v *View) StallsAt(c *Cluster, power fleet.Power) time.Time {
 	pool := c.Owner
 	if c.Class != Standby || pool.askedSince.IsZero() || !startingSince(c.Cluster).IsZero() {
