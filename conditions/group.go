@@ -43,6 +43,8 @@ type group struct {
 	remembered *fleet.Failure
 	// joinTimedOut says that it was a replacement node that did not join in time.
 	joinTimedOut bool
+	// replacementDown says that a replacement node joined and then went down, before it could take over.
+	replacementDown bool
 	// leaving counts the machines and unclaimed clusters that are being deleted or are marked for it.
 	leaving int
 

@@ -43,12 +43,18 @@ func addNodes(d *draft.Draft, groups []*group, pools *view.Index[fleet.NodePool,
 	for i := range d.Nodes {
 		n := &d.Nodes[i]
 		if j, found := pools.Find(n.NodePool); found && groups[j] != nil {
-			groups[j].addNode(d, n, &d.NodePools[j], nodes.Faults(i))
+			groups[j].addNode(d, n, &d.NodePools[j], nodes.Faults(i), isAwaited(d, &nodes, n))
 		}
 	}
 }
 
-func (g *group) addNode(d *draft.Draft, n *fleet.Node, pool *fleet.NodePool, faults []fleet.Fault) {
+// isAwaited reports whether a node is the replacement of one that is still there.
+func isAwaited(d *draft.Draft, nodes *view.Index[fleet.Node, *fleet.Node], n *fleet.Node) bool {
+	old, listed := nodes.Find(n.Replaces)
+	return listed && !nodes.Repeated(old) && d.Nodes[old].NodePool == n.NodePool && !d.Nodes[old].Deleting()
+}
+
+func (g *group) addNode(d *draft.Draft, n *fleet.Node, pool *fleet.NodePool, faults []fleet.Fault, awaited bool) {
 	if faults == nil {
 		faults = view.FailureFaults(n.Failure)
 	}
@@ -67,6 +73,12 @@ func (g *group) addNode(d *draft.Draft, n *fleet.Node, pool *fleet.NodePool, fau
 	case n.Joined && n.Ready:
 		g.ready++
 		g.noteSuccess(n.Created, n.ReadySince)
+	case awaited && n.Joined:
+		// It has no join timeout any more and halts the rollout, so it has failed even without an error.
+		g.replacementDown = true
+		g.down = append(g.down, member{
+			created: n.Created, downAt: cmp.Or(n.DownSince, n.Created), wasUp: true, failure: cmp.Or(n.Failure, &fleet.Failure{}), isNew: true,
+		})
 	default:
 		g.down = append(g.down, member{
 			created: n.Created, downAt: cmp.Or(n.DownSince, n.Created), wasUp: n.Joined, failure: n.Failure,

@@ -14,7 +14,7 @@ const replacementsFailing = "ReplacementsFailing"
 // or zero if they are not. It stays the same while failed members are deleted and made
 // again, until one comes up.
 func (g *group) replacementsFailSince() time.Time {
-	if !g.upgrading && !g.joinTimedOut {
+	if !g.upgrading && !g.joinTimedOut && !g.replacementDown {
 		return time.Time{}
 	}
 	first := g.firstNewFailure()

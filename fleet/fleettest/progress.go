@@ -118,7 +118,7 @@ func nodePoolGroup(s fleet.Snapshot, p *fleet.NodePool) (g group, known bool) {
 			return g, false
 		}
 		if !n.Deleting() {
-			g.addNode(p, n)
+			g.addNode(s, p, n)
 		}
 	}
 	if a := p.Autoscaling; a != nil {
@@ -127,13 +127,17 @@ func nodePoolGroup(s fleet.Snapshot, p *fleet.NodePool) (g group, known bool) {
 	return g, validNodePool(s, p) && inScope(s, p) && !p.Deleting() && !p.Progress.Off && (nodes != nil || p.ObservedReplicas == 0)
 }
 
-func (g *group) addNode(p *fleet.NodePool, n *fleet.Node) {
+func (g *group) addNode(s fleet.Snapshot, p *fleet.NodePool, n *fleet.Node) {
 	g.members++
 	g.upgrading = g.upgrading || drifted(p, n)
-	switch {
+	switch old := find(s.Nodes, n.Replaces); {
 	case working(n):
 		g.ready++
 		g.addSuccess(n.Created, n.ReadySince)
+	case n.Joined && old != nil && old.NodePool == n.NodePool && !old.Deleting():
+		// A replacement that died before it took over is a failed upgrade, whatever the versions.
+		g.upgrading, g.anyFailed = true, true
+		g.newFailures = append(g.newFailures, cmp.Or(ptr.Or(n.Failure, fleet.Failure{}).At, n.DownSince, n.Created))
 	case n.Failure != nil:
 		if g.anyFailed = true; !n.Joined && !drifted(p, n) {
 			g.newFailures = append(g.newFailures, cmp.Or(n.Failure.At, n.DownSince, n.Created))
