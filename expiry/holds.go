@@ -11,7 +11,8 @@ import (
 // concernsOneNode lists the holds that name their node. Any other keeps back a whole
 // pool, and stands once with a count.
 var concernsOneNode = []fleet.ReasonCode{
-	fleet.ReasonWritePending, fleet.ReasonOptedOut, fleet.ReasonDrainBlocked, fleet.ReasonAwaitsReplacement, fleet.ReasonAwaitsWork,
+	fleet.ReasonWritePending, fleet.ReasonOptedOut, fleet.ReasonDrainBlocked,
+	fleet.ReasonAwaitsReplacement, fleet.ReasonReplacementDown, fleet.ReasonAwaitsWork,
 }
 
 // holdTheRest says why each due node stays.

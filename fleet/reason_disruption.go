@@ -71,6 +71,8 @@ const (
 	ReasonReplacement ReasonCode = "Replacement"
 	// ReasonAwaitsReplacement holds a node until its replacement, Subject, is ready.
 	ReasonAwaitsReplacement ReasonCode = "AwaitsReplacement"
+	// ReasonReplacementDown holds a node whose replacement, Subject, joined and then went down.
+	ReasonReplacementDown ReasonCode = "ReplacementDown"
 	// ReasonAwaitsWork holds a replacement while the node that it replaces, Subject, is still there.
 	ReasonAwaitsWork ReasonCode = "AwaitsWork"
 	// ReasonSurgeInUse holds a node whose pool has Have extra nodes, and may have Want.
@@ -148,6 +150,8 @@ func replacementWords(r Reason) string {
 		return "to replace " + r.Subject
 	case ReasonAwaitsReplacement:
 		return fmt.Sprintf("due, but its replacement, %s, is not ready yet", r.Subject)
+	case ReasonReplacementDown:
+		return fmt.Sprintf("due, but its replacement, %s, has gone down; if it does not recover, delete it or turn on repair", r.Subject)
 	case ReasonAwaitsWork:
 		return fmt.Sprintf("due, but it is there to take over the work of %s", r.Subject)
 	case ReasonSurgeInUse:

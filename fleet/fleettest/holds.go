@@ -137,6 +137,8 @@ func (e holdEvidence) trueOfNodes(object fleet.Object) bool {
 		return concerned(func(n *fleet.Node) bool { return !working(n) }) && count(e.after.Nodes, func(n *fleet.Node) bool { return !working(n) || !readable(e.after.Nodes, n) }) > 1
 	case fleet.ReasonAtMinimum:
 		return e.nodePool(object, func(p *fleet.NodePool) bool { return minimumOf(p) > 0 })
+	case fleet.ReasonReplacementDown:
+		return count(e.after.Nodes, func(n *fleet.Node) bool { return n.Ref().String() == e.Reason.Subject && n.Joined && !n.Ready }) > 0
 	case fleet.ReasonAwaitsReplacement, fleet.ReasonSurgeInUse:
 		return e.nodePool(object, func(p *fleet.NodePool) bool { return p.Version != "" || p.Surge != nil })
 	case fleet.ReasonJoinBackoff:

@@ -219,6 +219,8 @@ func (s *surge) awaitsReplacement(n *view.Node) (hold fleet.Hold, held bool) {
 		return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonAwaitsReplacement}}, true
 	case replacement.Working() && replacement.Valid && !replacement.Terminating:
 		return fleet.Hold{}, false
+	case replacement.Readable && replacement.Joined && !replacement.Ready:
+		return because(fleet.ReasonReplacementDown, replacement.Ref()), true
 	default:
 		return because(fleet.ReasonAwaitsReplacement, replacement.Ref()), true
 	}
