@@ -249,6 +249,18 @@ func TestRunningCountAllowsOneMoreOnlyWhileAReplacementWakes(t *testing.T) {
 	require.ErrorContains(t, fleettest.RunningCount(sample(), sample(outdated, downWoken, woken)), "should set 1")
 }
 
+func TestStockKeptLetsAClusterGoInPlaceOfAProtectedInstall(t *testing.T) {
+	now, pool := time.Date(2030, time.January, 7, 12, 0, 0, 0, time.UTC), fleet.Pool{Meta: fleet.Meta{Name: "ci"}, Size: 1, Surge: 1}
+	for _, protected := range []bool{true, false} {
+		before := fleet.Snapshot{Now: now, Pools: []fleet.Pool{pool}, Clusters: []fleet.Cluster{
+			{Meta: fleet.Meta{Name: "installed"}, Pool: pool.Key(), Installed: true},
+			{Meta: fleet.Meta{Name: "installing"}, Pool: pool.Key(), Protected: protected},
+		}}
+		after := fleet.Apply(before, []fleet.Action{fleet.NewAction(fleet.Delete, &before.Clusters[0], fleet.Reason{})})
+		require.Equal(t, protected, fleettest.StockKept(before, after) == nil)
+	}
+}
+
 func TestNoLeak(t *testing.T) {
 	gone := func(s *fleet.Snapshot) { s.Claims = nil }
 	require.ErrorContains(t, fleettest.NoLeak(sample(), sample(gone)), "Cluster/used has leaked")

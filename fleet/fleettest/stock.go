@@ -64,8 +64,7 @@ func probesOf(p *fleet.Pool) int {
 
 // StockKept is the [Invariant] that a pool deletes sound clusters only as surplus
 // to its size and waiting claims, or to give way under a quota to a claim, an empty pool
-// or a probe. With a Surge,
-// stale and aged ones also stay until their replacements are installed.
+// or a probe. With a Surge, stale and aged ones also stay until their replacements are installed.
 func StockKept(before, after fleet.Snapshot) error {
 	for p, deleted := range deletedStock(before, after) {
 		if mayGiveWay(before, after, p) {
@@ -75,7 +74,8 @@ func StockKept(before, after fleet.Snapshot) error {
 		counts := anyCluster
 		if p.Surge > 0 {
 			mayGo = func(c *fleet.Cluster) bool { return !usable(before, p, c) }
-			counts = func(c *fleet.Cluster) bool { return usable(before, p, c) }
+			// An install would be the first surplus. If it is protected, another cluster goes in its place.
+			counts = func(c *fleet.Cluster) bool { return viable(before, p, c) && (c.Installed || c.Protected) }
 		}
 		i := slices.IndexFunc(deleted, func(c *fleet.Cluster) bool { return !mayGo(c) })
 		left := countOf(stockOf(after, p), counts) + countOf(deleted, func(c *fleet.Cluster) bool { return mayGo(c) && counts(c) })
