@@ -6,8 +6,8 @@
 // writers that pick the same one, one wins and the other's claim waits again.
 //
 // For each pool in scope, the snapshot must have the pool, all its clusters, all
-// the claims that ask it, and the same for those claims' fallback pools. A claim
-// that is left out costs no cluster: the one that names it is kept, and reported.
+// the claims that ask it, and the same for those claims' fallback pools. If a
+// claim is left out, the cluster that names it is kept and reported.
 package claim
 
 import (

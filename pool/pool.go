@@ -5,8 +5,8 @@
 // that ask it, its slots and the budgets that guard it. Where it shares slots or a
 // quota, the other pools and their clusters and claims must be there too. A
 // cluster that is left out makes the pool look short, and a waiting claim that is
-// left out makes the cluster built for it look surplus. Neither can cost a claimed
-// cluster.
+// left out makes the cluster built for it look surplus. Neither leads to the
+// deletion of a claimed cluster.
 package pool
 
 import (
