@@ -71,11 +71,7 @@ func Spend(budgets []fleet.Budget, why fleet.Disruption, members Members, now ti
 // measure returns no counts for arguments that are impossible.
 func measure(budgets []fleet.Budget, why fleet.Disruption, members Members, now time.Time) (Answer, *disruption.Counts) {
 	if faults := members.check(now); faults != nil {
-		answer := Answer{Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: faults[0].Field}}
-		for _, fault := range faults {
-			answer.Problems = append(answer.Problems, fleet.Problem{Fault: fault})
-		}
-		return answer, nil
+		return Answer{Reason: fleet.Reason{Code: fleet.ReasonInvalid, Subject: faults[0].Field}, Problems: view.ProblemsOf(fleet.Ref{}, faults...)}, nil
 	}
 	counts := disruption.ForCounts(budgets, members.Total, members.Available, members.Desired, members.Memory, now)
 	v := counts.Verdict(why)

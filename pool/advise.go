@@ -72,9 +72,7 @@ func Advise(pool fleet.Pool, claims []fleet.Claim, now time.Time) (Advice, error
 	if remembered.err != nil {
 		faults = append(faults, memory.Fault(remembered.err))
 	}
-	for _, fault := range faults {
-		advice.Problems = append(advice.Problems, fleet.Problem{Object: pool.Ref(), Fault: fault})
-	}
+	advice.Problems = view.ProblemsOf(pool.Ref(), faults...)
 	return advice, nil
 }
 
@@ -82,11 +80,7 @@ func checkAdvisable(pool *fleet.Pool, now time.Time) error {
 	if now.IsZero() {
 		return errors.New("advice needs the time")
 	}
-	var errs []error
-	for _, fault := range slices.Concat(pool.Invalid, view.PoolFaults(pool)) {
-		errs = append(errs, errors.New(fleet.Problem{Object: pool.Ref(), Fault: fault}.String()))
-	}
-	return errors.Join(errs...)
+	return view.ErrorOf(pool.Ref(), slices.Concat(pool.Invalid, view.PoolFaults(pool))...)
 }
 
 // advisedSize moves the last advice, or at first the present stock, only as far as it

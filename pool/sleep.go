@@ -40,5 +40,5 @@ func timerRuns(c *view.Cluster) bool {
 }
 
 func lastActive(c *view.Cluster) time.Time {
-	return slices.MaxFunc([]time.Time{c.Created, c.InstalledAt, c.RunningSince, c.ClaimedAt}, time.Time.Compare)
+	return window.MostRecent(c.Created, c.InstalledAt, c.RunningSince, c.ClaimedAt)
 }

@@ -2,7 +2,6 @@ package sizing
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -19,11 +18,7 @@ func For(sizes []fleet.Size, nodes int) (fleet.Size, error) {
 	var check view.Check
 	check.Count("nodes", nodes)
 	t := newSizeTable(sizes, &check)
-	var errs []error
-	for _, fault := range check {
-		errs = append(errs, errors.New(fleet.Problem{Fault: fault}.String()))
-	}
-	if err := errors.Join(errs...); err != nil {
+	if err := view.ErrorOf(fleet.Ref{}, check...); err != nil {
 		return fleet.Size{}, err
 	}
 	return *t.holding(nodes), nil

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,8 +38,7 @@ Nothing fails and no new work arrives. A TIME is such as 90s, 5m, 12h or 30d.
 			return err
 		}
 		// Each of many thousand plans leaves garbage the size of a pool, and little stays in use.
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
+		defer collectLessOften(400, 1<<30)()
 		config := forecast.Config{Planner: fleetplan.Plan, Incremental: true, For: length.value, Times: times(), Object: q.focus}
 		answer, err := q.answerForecast(cmd.Context(), config)
 		if err != nil {

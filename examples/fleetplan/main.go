@@ -73,3 +73,16 @@ func moduleVersion() string {
 	}
 	return ""
 }
+
+// collectLessOften suits a simulation, which keeps little and drops much. It leaves
+// the user's own GOGC and GOMEMLIMIT in force, and returns how to undo what it set.
+func collectLessOften(percent int, limit int64) (undo func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	percent, limit = debug.SetGCPercent(percent), debug.SetMemoryLimit(limit)
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // sign marks what an action does to the fleet.
@@ -31,19 +32,19 @@ func (v verb) String() string { return string(v.sign) + " " + v.word }
 
 func verbOf(kind fleet.ActionKind) verb {
 	word := strings.ToLower(strings.TrimPrefix(string(kind), "Set"))
-	switch kind {
-	case fleet.Create:
+	switch {
+	case kind == fleet.Create:
 		return verb{signCreate, word}
-	case fleet.Delete:
+	case kind == fleet.Delete:
 		return verb{signDelete, word}
-	case fleet.SetCounts, fleet.SetCondition, fleet.Remember:
+	case view.IsStatus(kind):
 		return verb{signStatus, word}
 	default:
 		return verb{signChange, word}
 	}
 }
 
-func isStatus(a *fleet.Action) bool { return verbOf(a.Kind).sign == signStatus }
+func isStatus(a *fleet.Action) bool { return view.IsStatus(a.Kind) }
 
 // classOf is the same for actions that differ only in their names and numbers.
 func classOf(a *fleet.Action) string {

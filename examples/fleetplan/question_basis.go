@@ -9,6 +9,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/manifest"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // basis is what JSON says of the input, after the answer itself.
@@ -102,10 +103,7 @@ func idleScope(s *fleet.Snapshot) (notes []string) {
 	if len(s.Scope) == 0 {
 		return nil
 	}
-	present := map[fleet.Ref]bool{}
-	for object := range s.Objects() {
-		present[object.Ref()] = true
-	}
+	present := view.RefsIn(s)
 	for _, entry := range s.Scope {
 		if !present[entry] {
 			notes = append(notes, fmt.Sprintf("The scope's entry %s matches no owner in the input.", entry))

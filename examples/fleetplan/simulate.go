@@ -28,7 +28,7 @@ claims in the input are left out.
 	}
 	flags := addExperimentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer collectLessOften()()
+		defer collectLessOftenForPools()()
 		e, err := flags.prepare(cmd, args)
 		if err != nil {
 			return err

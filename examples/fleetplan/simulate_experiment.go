@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -204,15 +202,5 @@ func (e *experiment) withTimeline() sim.Config {
 	return c
 }
 
-// collectLessOften suits a simulation, which keeps little and drops much. The limit
-// keeps a long history from taking nine times its size. It returns how to undo both.
-func collectLessOften() (undo func()) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
-	}
-	percent, limit := debug.SetGCPercent(800), debug.SetMemoryLimit(2<<30)
-	return func() {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}
-}
+// collectLessOftenForPools suits a simulation of pools. The limit keeps a long history from taking nine times its size.
+func collectLessOftenForPools() (undo func()) { return collectLessOften(800, 2<<30) }

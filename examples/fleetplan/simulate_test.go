@@ -155,7 +155,7 @@ func TestAnUnwritableReportLosesNoResult(t *testing.T) {
 
 func TestExperimentsThatAreRefused(t *testing.T) {
 	const replay, rate = "simulate " + onExactTimes, "simulate " + twoPools + " --claims-per-hour "
-	for _, c := range []struct{ args, stdin, want string }{
+	assertRefused(t, []refusal{
 		{"simulate " + twoPools, "", "or try --example"},
 		{"simulate --claims x.csv", "", "name a file"},
 		{"simulate - --claims -", "", "not both"},
@@ -190,12 +190,7 @@ func TestExperimentsThatAreRefused(t *testing.T) {
 		{"tune --example --serve-at-once 90% --p90-wait 1m", "", "one goal"},
 		{"tune --example --serve-at-once 0%", "", "above 0%"},
 		{"tune --example --running-price -1", "", "prices"},
-	} {
-		got := execute(c.stdin, strings.Fields(c.args)...)
-		assert.Equal(t, 2, got.status, c.args)
-		assert.Empty(t, got.stdout, c.args)
-		assert.Contains(t, got.stderr, c.want)
-	}
+	})
 }
 
 // FuzzExperimentFlags gives any text to any flag that names no file. What the

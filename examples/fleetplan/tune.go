@@ -13,6 +13,8 @@ import (
 	"github.com/fleetplan/fleetplan/examples/fleetplan/internal/report"
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/fleet/sim"
+	"github.com/fleetplan/fleetplan/internal/store"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // shortestHistory is the least time from the first claim to the last of a history that has every day of the week.
@@ -39,7 +41,7 @@ quotas. With --pool it also shows what happens to the pools that share its quota
 	wait := addParsed(cmd, "p90-wait", "TIME", "", parseSpan, "goal, instead: the longest wait for 90% of the claims")
 	flags := addExperimentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer collectLessOften()()
+		defer collectLessOftenForPools()()
 		search := sim.Search{
 			Goal: share.value, Within: flags.within.value, RefuseFewClaims: true,
 			RunningPrice: flags.runningPrice.value, SleepingPrice: flags.sleepingPrice.value,
@@ -144,5 +146,5 @@ func (e *experiment) draw(r report.Replay, totals sim.Totals, which string) ([]r
 }
 
 func poolOf(s *fleet.Snapshot, key fleet.Key) *fleet.Pool {
-	return &s.Pools[s.List(fleet.KindPool).Index(key)]
+	return store.Find(s, view.PoolRef(key)).(*fleet.Pool)
 }

@@ -66,14 +66,7 @@ type recorder struct {
 }
 
 func newRecorder(s *fleet.Snapshot, c *Config) *recorder {
-	r := &recorder{
-		planner: c.Planner, focus: focusOn(s, c.Object),
-		existing: map[fleet.Ref]bool{}, owners: map[fleet.Ref]fleet.Ref{},
-	}
-	for object := range s.Objects() {
-		r.existing[object.Ref()] = true
-	}
-	return r
+	return &recorder{planner: c.Planner, focus: focusOn(s, c.Object), existing: view.RefsIn(s), owners: map[fleet.Ref]fleet.Ref{}}
 }
 
 func (r *recorder) runUntil(ctx context.Context, simulator *sim.Simulator, until time.Time) error {
@@ -95,7 +88,7 @@ func (r *recorder) runUntil(ctx context.Context, simulator *sim.Simulator, until
 func (r *recorder) plan(s fleet.Snapshot) fleet.Plan {
 	plan := r.planner(s)
 	for _, a := range plan.Actions {
-		if !isStatus(a.Kind) {
+		if !view.IsStatus(a.Kind) {
 			a.UID, a.Revision, a.After = "", "", nil
 			r.events = append(r.events, Event{At: s.Now, Owner: r.ownerOf(&s, &a), New: !r.existing[a.Object], Action: a})
 		}
@@ -104,10 +97,6 @@ func (r *recorder) plan(s fleet.Snapshot) fleet.Plan {
 		r.noteHold(s.Now, plan.Holds)
 	}
 	return plan
-}
-
-func isStatus(kind fleet.ActionKind) bool {
-	return kind == fleet.SetCounts || kind == fleet.SetCondition || kind == fleet.Remember
 }
 
 // ownerOf reads the snapshot again only for an object that it has not seen yet.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // Changed is a fleet as it would be after a change.
@@ -92,10 +93,7 @@ func (c *Changed) overlay(list, change fleet.List) {
 
 // removeInnerBudgets drops the live budgets that were part of an owner's old manifest only.
 func (c *Changed) removeInnerBudgets(change *fleet.Snapshot) {
-	inChange := map[fleet.Ref]bool{}
-	for object := range change.Objects() {
-		inChange[object.Ref()] = true
-	}
+	inChange := view.RefsIn(change)
 	c.Snapshot.Budgets = slices.DeleteFunc(c.Snapshot.Budgets, func(b fleet.Budget) bool {
 		gone := isInnerBudget(&b) && inChange[b.Guards[0]] && !inChange[b.Ref()]
 		if gone {

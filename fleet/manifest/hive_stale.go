@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // Hive compares each cluster's hash with one of the pool's spec, which it stores
@@ -31,7 +32,7 @@ func (h *hive) markStale(pool *fleet.Pool, verdict condition, stock []*fleet.Clu
 	}
 	hash, isOnly := newestHash(stock)
 	for _, c := range stock {
-		c.Stale = c.Stale || hash != "" && c.Version != "" && c.Version != hash
+		c.Stale = c.Stale || view.VersionsDiffer(c.Version, hash)
 	}
 	if isOnly && verdict.Status == fleet.True {
 		pool.Version = hash
@@ -65,7 +66,7 @@ func newestHash(stock []*fleet.Cluster) (hash string, isOnly bool) {
 // imageSets has the name of the ClusterImageSet of each Hive pool and cluster that gives one.
 type imageSets map[fleet.Ref]string
 
-func (s imageSets) differ(a, b fleet.Ref) bool { return s[a] != "" && s[b] != "" && s[a] != s[b] }
+func (s imageSets) differ(a, b fleet.Ref) bool { return view.VersionsDiffer(s[a], s[b]) }
 
 func (r *Result) setImageSet(of fleet.Ref, name string) {
 	if name == "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // controlPlane is what a HostedControlPlane says of its cluster.
@@ -63,9 +64,7 @@ func controlPlaneOf(c *fleet.Cluster) fleet.Key {
 func (h *hypershift) reportUnjoined() {
 	for _, key := range slices.SortedFunc(maps.Keys(h.controlPlanes), fleet.Key.Compare) {
 		if plane := h.controlPlanes[key]; !plane.joined {
-			for _, fault := range plane.faults {
-				h.out.Problems = append(h.out.Problems, fleet.Problem{Object: fleet.Ref{Kind: fleet.KindCluster, Key: key}, Fault: fault})
-			}
+			h.out.Problems = append(h.out.Problems, view.ProblemsOf(fleet.Ref{Kind: fleet.KindCluster, Key: key}, plane.faults...)...)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/store"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // Arrival is a claim to come.
@@ -78,10 +79,8 @@ func (a *Arrival) check(s *fleet.Snapshot) error {
 		return errors.New("the hold or the patience is negative")
 	case a.Pool.IsZero() && len(s.Pools) != 1:
 		return fmt.Errorf("no pool is named, and the snapshot has %d", len(s.Pools))
-	case !a.Pool.IsZero() && store.Find(s, poolRef(a.Pool)) == nil:
+	case !a.Pool.IsZero() && store.Find(s, view.PoolRef(a.Pool)) == nil:
 		return fmt.Errorf("the snapshot has no pool %q", a.Pool)
 	}
 	return nil
 }
-
-func poolRef(key fleet.Key) fleet.Ref { return fleet.Ref{Kind: fleet.KindPool, Key: key} }

@@ -166,7 +166,7 @@ func (cl *cloud) deprovision(c *fleet.Cluster) {
 	if w.inPhase(c, leaving) {
 		return
 	}
-	pool := poolRef(c.Pool)
+	pool := view.PoolRef(c.Pool)
 	w.begin(c, leaving, w.draw(w.config.Deprovision, "deprovisions", c.Pool), func(ref fleet.Ref) {
 		w.remove(ref)
 		delete(cl.claimants.named, ref.Key)

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -146,4 +147,12 @@ func named(field string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", field, err)
+}
+
+// end returns End or, if that is not set, the time of the last arrival.
+func (c *Config) end() time.Time {
+	if !c.End.IsZero() || len(c.Arrivals) == 0 {
+		return c.End
+	}
+	return slices.MaxFunc(c.Arrivals, compareArrivals).At
 }

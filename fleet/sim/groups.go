@@ -96,7 +96,7 @@ func (gs *groups) fileAll() bool {
 // fileBudget refuses a budget with a guard that matches nothing, as that may close any owner of a similar name.
 func (gs *groups) fileBudget(b *fleet.Budget) bool {
 	for _, owner := range b.Guards {
-		if gs.store.Get(owner) == nil || !isOwner(owner.Kind) {
+		if gs.store.Get(owner) == nil || !view.OwnsMembers(owner.Kind) {
 			return false
 		}
 		gs.budgets[owner] = append(gs.budgets[owner], b.Ref())
@@ -142,7 +142,7 @@ func (gs *groups) file(object fleet.Object) *group {
 // drop returns the group of an object that has vanished. What others may still link to keeps its place.
 func (gs *groups) drop(ref fleet.Ref) *group {
 	g := gs.groupOf(ref)
-	if isOwner(ref.Kind) || ref.Kind == fleet.KindQuota || ref.Kind == fleet.KindSlot {
+	if view.OwnsMembers(ref.Kind) || ref.Kind == fleet.KindQuota || ref.Kind == fleet.KindSlot {
 		return g
 	}
 	at, last := gs.places[ref], g.members[len(g.members)-1]
@@ -203,7 +203,7 @@ func (gs *groups) snapshot(g *group, s *fleet.Snapshot) fleet.Snapshot {
 		if object != nil {
 			appendObject(s.List(ref.Kind), object)
 		}
-		if isOwner(ref.Kind) || ref.Kind == fleet.KindCluster && object != nil && view.OwnerOf(object) == ref {
+		if view.OwnsMembers(ref.Kind) || ref.Kind == fleet.KindCluster && object != nil && view.OwnerOf(object) == ref {
 			s.Scope, budgets = append(s.Scope, ref), append(budgets, gs.budgets[ref]...)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/store"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // Limit is a field of a [fleet.Pool] that can put a goal out of reach. Later releases may add some.
@@ -83,7 +84,7 @@ func (t *trial) limits() (limits []Raise) {
 	if p.MaxConcurrent != nil {
 		limits = append(limits, Raise{Limit: LimitMaxConcurrent, From: *p.MaxConcurrent})
 	}
-	if len(p.Inventory) > 0 || p.NeedsSlot {
+	if view.UsesSlots(p) {
 		limits = append(limits, Raise{Limit: LimitInventory, From: len(p.Inventory)})
 	}
 	if !p.Quota.IsZero() {
@@ -98,7 +99,7 @@ func (t *trial) limits() (limits []Raise) {
 // withLimits returns the fleet with other values for the pool's limits.
 func (t *trial) withLimits(values map[Limit]int) fleet.Snapshot {
 	s := withPool(t.snapshot, t.search.Pool, func(*fleet.Pool) {})
-	p := store.Find(&s, poolRef(t.search.Pool)).(*fleet.Pool)
+	p := store.Find(&s, view.PoolRef(t.search.Pool)).(*fleet.Pool)
 	for limit, value := range values {
 		optional := &value
 		if value == lifted {

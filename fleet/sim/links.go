@@ -2,10 +2,6 @@ package sim
 
 import "github.com/fleetplan/fleetplan/fleet"
 
-func isOwner(kind fleet.Kind) bool {
-	return kind == fleet.KindPool || kind == fleet.KindNodePool || kind == fleet.KindPlacement
-}
-
 // needsOwner reports whether every valid object of a kind links to an owner.
 func needsOwner(kind fleet.Kind) bool {
 	return kind == fleet.KindClaim || kind == fleet.KindNode || kind == fleet.KindBinding || kind == fleet.KindEviction

@@ -1,12 +1,12 @@
 package sim
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/ptr"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // narrowTo finds the part of a snapshot that one claim's coming or going concerns,
@@ -109,8 +109,8 @@ func roomInQuota(p *fleet.Pool, s *fleet.Snapshot) int {
 	for i := range s.Clusters {
 		c := &s.Clusters[i]
 		if owner := findPool(s, c.Pool); owner != nil && owner.Quota == p.Quota {
-			room -= max(cmp.Or(c.Weight, owner.Weight), 1)
+			room -= int(view.Weight(owner, c.Weight))
 		}
 	}
-	return room / max(p.Weight, 1)
+	return room / int(view.Weight(p, 0))
 }

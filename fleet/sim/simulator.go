@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -26,12 +25,10 @@ const followUp = 24 * time.Hour
 // Run simulates a fleet from s.Now to [Config.End]. It then follows the claims that
 // still wait for up to a day, measuring only their waits.
 func Run(ctx context.Context, s fleet.Snapshot, c Config) (Result, error) {
-	if c.End.IsZero() {
-		if len(c.Arrivals) == 0 {
-			return Result{}, errors.New("there are no arrivals and no end; set Config.End")
-		}
-		c.End = slices.MaxFunc(c.Arrivals, compareArrivals).At
+	if c.End.IsZero() && len(c.Arrivals) == 0 {
+		return Result{}, errors.New("there are no arrivals and no end; set Config.End")
 	}
+	c.End = c.end()
 	sim, err := New(s, c)
 	if err != nil {
 		return Result{}, err

@@ -13,6 +13,7 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/ptr"
 	"github.com/fleetplan/fleetplan/internal/store"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // setting is the fields of a pool that are tuned.
@@ -62,9 +63,7 @@ type runs struct {
 
 func newTrial(ctx context.Context, s fleet.Snapshot, c Config, search Search) (*trial, error) {
 	c.Arrivals, c.Observe, c.SampleEvery = inOrder(c.Arrivals), nil, 0
-	if c.End.IsZero() && len(c.Arrivals) > 0 {
-		c.End = c.Arrivals[len(c.Arrivals)-1].At
-	}
+	c.End = c.end()
 	if err := errors.Join(c.check(s.Now), checkArrivals(c.Arrivals, &s)); err != nil {
 		return nil, err
 	}
@@ -89,7 +88,7 @@ func noClaimAsks(pool fleet.Key) error {
 // on returns a trial of the same claims on another fleet.
 func (t *trial) on(s fleet.Snapshot) *trial {
 	other := *t
-	other.snapshot, other.pool = s, store.Find(&s, poolRef(t.search.Pool)).(*fleet.Pool)
+	other.snapshot, other.pool = s, store.Find(&s, view.PoolRef(t.search.Pool)).(*fleet.Pool)
 	other.tried = make(map[setting]Candidate)
 	return &other
 }
@@ -112,10 +111,10 @@ func arrivalsThatConcern(pool fleet.Key, s fleet.Snapshot, arrivals []Arrival) [
 	}
 	for i := range arrivals {
 		for _, fallback := range arrivals[i].Fallbacks {
-			gs.join(gs.groupOf(poolRef(arrivals[i].Pool)), poolRef(fallback))
+			gs.join(gs.groupOf(view.PoolRef(arrivals[i].Pool)), view.PoolRef(fallback))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(arrivals), func(a Arrival) bool { return gs.groupOf(poolRef(a.Pool)) != gs.groupOf(poolRef(pool)) })
+	return slices.DeleteFunc(slices.Clone(arrivals), func(a Arrival) bool { return gs.groupOf(view.PoolRef(a.Pool)) != gs.groupOf(view.PoolRef(pool)) })
 }
 
 // try returns how the pool fares with a setting.
@@ -165,7 +164,7 @@ func (t *trial) simulate(c Candidate) (Candidate, error) {
 
 func withPool(s fleet.Snapshot, pool fleet.Key, change func(*fleet.Pool)) fleet.Snapshot {
 	s.Pools = slices.Clone(s.Pools)
-	change(store.Find(&s, poolRef(pool)).(*fleet.Pool))
+	change(store.Find(&s, view.PoolRef(pool)).(*fleet.Pool))
 	return s
 }
 

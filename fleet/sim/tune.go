@@ -132,7 +132,7 @@ func (s *Search) check(snapshot *fleet.Snapshot) error {
 	switch {
 	case s.Pool.IsZero():
 		return fmt.Errorf("the search names no pool, and the snapshot has %d", len(snapshot.Pools))
-	case store.Find(snapshot, poolRef(s.Pool)) == nil:
+	case store.Find(snapshot, view.PoolRef(s.Pool)) == nil:
 		return fmt.Errorf("the snapshot has no pool %q", s.Pool)
 	case s.Goal == 0 || checkShare(s.Goal) != nil:
 		return fmt.Errorf("the goal must be above 0%% and at most 100%%, not %s", s.Goal)
@@ -142,7 +142,7 @@ func (s *Search) check(snapshot *fleet.Snapshot) error {
 		return errors.New("the prices must be finite, 0 or more, and not both 0")
 	}
 	problems := view.StockProblems(*snapshot)
-	if i := slices.IndexFunc(problems, func(p fleet.Problem) bool { return p.Object == poolRef(s.Pool) }); i >= 0 {
+	if i := slices.IndexFunc(problems, func(p fleet.Problem) bool { return p.Object == view.PoolRef(s.Pool) }); i >= 0 {
 		return fmt.Errorf("cannot tune an invalid pool: %s", problems[i])
 	}
 	return nil

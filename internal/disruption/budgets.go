@@ -41,12 +41,10 @@ func Concerns(budgets []fleet.Budget, kind fleet.Kind) bool {
 // isAimless reports whether the budget may be meant for an owner of this kind that it does not name.
 func isAimless(b *fleet.Budget, kind fleet.Kind) bool {
 	return len(b.Guards) == 0 ||
-		slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool { return !ownsMembers(guard.Kind) || guard.Kind == kind && guard.Name == "" }) ||
+		slices.ContainsFunc(b.Guards, func(guard fleet.Ref) bool {
+			return !view.OwnsMembers(guard.Kind) || guard.Kind == kind && guard.Name == ""
+		}) ||
 		slices.ContainsFunc(b.Invalid, func(f fleet.Fault) bool { return strings.HasPrefix(f.Field, "guards") })
-}
-
-func ownsMembers(k fleet.Kind) bool {
-	return k == fleet.KindPool || k == fleet.KindNodePool || k == fleet.KindPlacement
 }
 
 // readBudgets reads the budgets that bear on the owners of one kind, and reports their

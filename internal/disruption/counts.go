@@ -6,6 +6,7 @@ import (
 
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/memory"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // Counts is the gate for a caller that has only numbers, and no snapshot.
@@ -43,9 +44,7 @@ func ForCounts(budgets []fleet.Budget, total, available int, wanted *int, stored
 }
 
 func (c *Counts) report(object fleet.Ref, faults ...fleet.Fault) {
-	for _, fault := range faults {
-		c.Problems = append(c.Problems, fleet.Problem{Object: object, Fault: fault})
-	}
+	c.Problems = append(c.Problems, view.ProblemsOf(object, faults...)...)
 }
 
 // Verdict says how much room there is for a reason.

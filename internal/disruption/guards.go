@@ -85,4 +85,4 @@ func unmatchedGuard(i int, guard fleet.Ref, meant []fleet.Ref) fleet.Fault {
 }
 
 // namesOwner reports whether a guard could match an owner, if that were in the snapshot.
-func namesOwner(guard fleet.Ref) bool { return ownsMembers(guard.Kind) && guard.Name != "" }
+func namesOwner(guard fleet.Ref) bool { return view.OwnsMembers(guard.Kind) && guard.Name != "" }

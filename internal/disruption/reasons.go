@@ -97,7 +97,7 @@ func IsDrifted(n *fleet.Node, pool *fleet.NodePool) bool {
 }
 
 func hasOtherVersion(n *fleet.Node, pool *fleet.NodePool) bool {
-	return pool.Version != "" && n.Version != "" && n.Version != pool.Version
+	return view.VersionsDiffer(n.Version, pool.Version)
 }
 
 func explainDrifted(n *fleet.Node, pool *fleet.NodePool) fleet.Reason {

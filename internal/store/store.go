@@ -149,14 +149,13 @@ func (st *Store) KeepNames() { st.vanished = make(map[fleet.Ref]bool) }
 // Adopt makes an object what it is in the snapshot of another store, with the
 // revision that it has there. It removes one that the snapshot lacks.
 func (st *Store) Adopt(from *fleet.Snapshot, ref fleet.Ref) {
-	list := from.List(ref.Kind)
-	i := list.Index(ref.Key)
-	if i < 0 {
+	object := Find(from, ref)
+	if object == nil {
 		st.Remove(ref)
 		return
 	}
-	st.Put(list.At(i))
-	if revision := list.At(i).Metadata().Revision; revision != "" {
+	st.Put(object)
+	if revision := object.Metadata().Revision; revision != "" {
 		st.editable(ref).Metadata().Revision = revision
 		st.serial = max(st.serial, serialOf(string(revision)))
 	}

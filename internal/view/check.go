@@ -1,6 +1,7 @@
 package view
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -34,4 +35,21 @@ func (c *Check) Amount(field string, a *fleet.Amount) {
 	if a != nil && (a.Value < 0 || a.Percent && a.Value > 100) {
 		c.Fail(field, a.String()+" is out of range", "use 0 or more, or 0% to 100%")
 	}
+}
+
+// ProblemsOf returns the faults of an object as problems. A zero object stands for the input as a whole.
+func ProblemsOf(object fleet.Ref, faults ...fleet.Fault) (problems []fleet.Problem) {
+	for _, fault := range faults {
+		problems = append(problems, fleet.Problem{Object: object, Fault: fault})
+	}
+	return problems
+}
+
+// ErrorOf returns the faults of an object as one error with a line for each, or nil if there are none.
+func ErrorOf(object fleet.Ref, faults ...fleet.Fault) error {
+	var errs []error
+	for _, problem := range ProblemsOf(object, faults...) {
+		errs = append(errs, errors.New(problem.String()))
+	}
+	return errors.Join(errs...)
 }

@@ -155,9 +155,7 @@ func claimIsValid(v *View, c *fleet.Claim, faults []fleet.Fault) bool {
 	if faults == nil {
 		faults = claimFaults(c)
 	}
-	if faults != nil && v.InScope(PoolRef(c.Pool)) {
-		v.Report(c.Ref(), faults...)
-	}
+	v.reportFor(PoolRef(c.Pool), c, faults)
 	return faults == nil
 }
 

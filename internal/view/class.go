@@ -68,7 +68,7 @@ func defectOf(c *fleet.Cluster, pool *fleet.Pool, now time.Time) Defect {
 		return SlowInstall
 	case !c.Installed:
 		return NoDefect
-	case window.Reached(hardDeadline(&c.Meta, pool.Expiry), now):
+	case window.Reached(ForcedAt(&c.Meta, pool.Expiry), now):
 		return PastDeadline
 	case c.Failure != nil:
 		return FailedInstall
@@ -85,14 +85,7 @@ func (c *Cluster) nextDefect() time.Time {
 	if !c.Installed {
 		return overdue
 	}
-	return window.Earlier(overdue, hardDeadline(&c.Meta, c.Settings().Expiry))
-}
-
-// hardDeadline leaves the spread out, which does not move it and is costly to work out.
-func hardDeadline(object *fleet.Meta, e fleet.Expiry) time.Time {
-	e.Spread = 0
-	_, forced := Deadlines(object, e)
-	return forced
+	return window.Earlier(overdue, ForcedAt(&c.Meta, c.Settings().Expiry))
 }
 
 // classify goes by the cluster's own facts. Claims may then move it to Released or Promised.

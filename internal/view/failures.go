@@ -101,7 +101,7 @@ func isFailedWake(c *Cluster) bool { return c.Installed && !c.InstallStopped }
 
 // isSuperseded reports whether a cluster's failure says nothing about what its pool builds today.
 func isSuperseded(c *Cluster) bool {
-	return c.Version != "" && c.Owner.Version != "" && c.Version != c.Owner.Version
+	return VersionsDiffer(c.Version, c.Owner.Version)
 }
 
 // lastSuccess is when a cluster of the pool was last installed. After a failed wake that

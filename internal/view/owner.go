@@ -24,6 +24,20 @@ func OwnerOf(object fleet.Object) fleet.Ref {
 	return owner
 }
 
+// OwnsMembers reports whether a kind is that of a pool, a node pool or a placement.
+func OwnsMembers(kind fleet.Kind) bool {
+	return kind == fleet.KindPool || kind == fleet.KindNodePool || kind == fleet.KindPlacement
+}
+
+// RefsIn returns the set of the objects that a snapshot lists.
+func RefsIn(s *fleet.Snapshot) map[fleet.Ref]bool {
+	refs := make(map[fleet.Ref]bool)
+	for object := range s.Objects() {
+		refs[object.Ref()] = true
+	}
+	return refs
+}
+
 // OwnersIn returns the owner of each object that a plan for s writes to, holds or
 // finds a problem with.
 func OwnersIn(s *fleet.Snapshot, plan fleet.Plan) map[fleet.Ref]fleet.Ref {

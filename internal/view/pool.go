@@ -89,17 +89,23 @@ func (p *Pool) Total() int { return len(p.Members) + len(p.Strays) }
 func (p *Pool) Busy() int { return p.busy }
 
 // UsesSlots reports whether each new cluster needs a slot.
-func (p *Pool) UsesSlots() bool { return p.NeedsSlot || len(p.Inventory) > 0 }
+func (p *Pool) UsesSlots() bool { return UsesSlots(p.Pool) }
+
+// UsesSlots reports whether each new cluster of a pool needs a slot.
+func UsesSlots(pool *fleet.Pool) bool { return pool.NeedsSlot || len(pool.Inventory) > 0 }
 
 // NewWeight returns how much of its quota a new cluster takes.
-func (p *Pool) NewWeight() int64 { return int64(min(max(p.Weight, 1), MaxWeight)) }
+func (p *Pool) NewWeight() int64 { return Weight(p.Pool, 0) }
 
-// WeightOf returns how much of its quota a member takes: what it was given or, failing that, what the pool gives.
-func (p *Pool) WeightOf(c *Cluster) int64 {
-	if c.Weight <= 0 {
-		return p.NewWeight()
+// WeightOf returns how much of its quota a member takes.
+func (p *Pool) WeightOf(c *Cluster) int64 { return Weight(p.Pool, c.Weight) }
+
+// Weight returns how much of its quota a cluster takes: what it was given or, failing that, what its pool gives.
+func Weight(pool *fleet.Pool, given int) int64 {
+	if given <= 0 {
+		given = pool.Weight
 	}
-	return int64(min(c.Weight, MaxWeight))
+	return int64(min(max(given, 1), MaxWeight))
 }
 
 // OldestFirst returns the members of a class.
@@ -163,7 +169,7 @@ func (p *Pool) noteWrite(until time.Time) {
 // Ceiling is the most clusters that a pool's MaxSize and inventory allow, or the greatest int.
 func Ceiling(pool *fleet.Pool) int {
 	limit := ptr.Or(pool.MaxSize, math.MaxInt)
-	if pool.NeedsSlot || len(pool.Inventory) > 0 {
+	if UsesSlots(pool) {
 		return min(limit, len(pool.Inventory))
 	}
 	return limit

@@ -48,3 +48,6 @@ func (s Spec) StalenessOf(c *fleet.Cluster) Staleness {
 		return Current
 	}
 }
+
+// VersionsDiffer reports whether two versions are both known, and are not the same.
+func VersionsDiffer(a, b string) bool { return a != "" && b != "" && a != b }

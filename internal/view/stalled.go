@@ -2,7 +2,6 @@ package view
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -85,8 +84,7 @@ func (v *View) StallsAt(c *Cluster, power fleet.Power) time.Time {
 	if asleep {
 		return time.Time{}
 	}
-	since := []time.Time{pool.askedSince, pool.lastWake, c.Created, c.InstalledAt, c.RunningSince}
-	return slices.MaxFunc(since, time.Time.Compare).Add(stallAllowance)
+	return window.MostRecent(pool.askedSince, pool.lastWake, c.Created, c.InstalledAt, c.RunningSince).Add(stallAllowance)
 }
 
 // NoteWake restarts the clock for stalled wakes, if it would otherwise have run out for a cluster that is woken now.

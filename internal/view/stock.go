@@ -81,9 +81,7 @@ func (s *Stock) readPools(v *View) {
 		if faults == nil {
 			faults = PoolFaults(pool)
 		}
-		if v.InScope(pool.Ref()) {
-			v.Report(pool.Ref(), faults...)
-		}
+		v.reportFor(pool.Ref(), pool, faults)
 		s.Pools[i] = Pool{Pool: pool, Valid: faults == nil, Repeated: s.pools.Repeated(i)}
 	}
 }

@@ -135,3 +135,8 @@ func when(set bool, field string) []string {
 	}
 	return []string{field}
 }
+
+// IsStatus reports whether an action only records something about an object, and changes nothing in the fleet.
+func IsStatus(kind fleet.ActionKind) bool {
+	return kind == fleet.SetCounts || kind == fleet.SetCondition || kind == fleet.Remember
+}

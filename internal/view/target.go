@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -45,7 +44,7 @@ func DemandPolicy(pool *fleet.Pool, now time.Time) (demand.Policy, time.Time) {
 	}
 	// The clusters that a schedule will run have to be built first.
 	early := *pool
-	early.ResumeTime = cmp.Or(pool.InstallTime, defaultInstallTime)
+	early.ResumeTime = InstallTime(pool)
 	soon := scheduled(&early, now)
 	minSize := max(*pool.MinSize, soon.RunningCount)
 	policy.MinSize = &minSize

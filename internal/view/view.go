@@ -5,7 +5,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -45,9 +44,7 @@ func Of(s fleet.Snapshot) *View {
 
 // Report records each fault as a problem of object.
 func (v *View) Report(object fleet.Ref, faults ...fleet.Fault) {
-	for _, fault := range faults {
-		v.Problems = append(v.Problems, fleet.Problem{Object: object, Fault: fault})
-	}
+	v.Problems = append(v.Problems, ProblemsOf(object, faults...)...)
 }
 
 func (v *View) readScope() {
@@ -57,7 +54,7 @@ func (v *View) readScope() {
 	v.scope = make(map[fleet.Ref]bool, len(v.Scope))
 	for _, owner := range v.Scope {
 		v.scope[owner] = true
-		if !slices.Contains([]fleet.Kind{fleet.KindPool, fleet.KindNodePool, fleet.KindPlacement, fleet.KindCluster}, owner.Kind) {
+		if !OwnsMembers(owner.Kind) && owner.Kind != fleet.KindCluster {
 			v.Report(fleet.Ref{}, fleet.Fault{
 				Field: "scope", Cause: fmt.Sprintf("%q is no owner", owner), Remedy: "name a pool, node pool, placement or cluster",
 			})
