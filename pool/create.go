@@ -43,7 +43,6 @@ type shared struct {
 }
 
 func newShared(v *view.View, pools []view.Pool) *shared {
-	v.ReportSlots()
 	return &shared{view: v, slots: v.FreeSlots(), names: &namesInUse{view: v}, quotas: findQuotas(v, pools)}
 }
 

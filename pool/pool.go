@@ -30,8 +30,25 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 
 func decide(d *draft.Draft) {
 	all := d.Stock(view.UntilDeleted)
+	d.ReportSlots()
+	d.ReportQuotas()
+	claims := &claimFinder{claims: all.Claims}
+	for _, p := range planPools(d, &all) {
+		write(d, p, claims, len(all.Waiting) > 0)
+	}
+	finalizePools(d, all.Pools)
+	sweepWithoutPool(d, &all, claims)
+	runSleepTimers(d, all.Timed)
+	d.Wake(all.WaitingChanges)
+}
+
+// planPools decides the creates and deletes of every pool. Without a pool, only budgets need reading, for their problems.
+func planPools(d *draft.Draft, all *view.Stock) []*poolPlan {
+	if len(all.Pools)+len(d.Budgets) == 0 {
+		return nil
+	}
 	common := newShared(d.View, all.Pools)
-	plans := startPlans(d, &all, common)
+	plans := startPlans(d, all, common)
 
 	// Claims get the scarce things first. Replacing comes last, because it rests on what is then left.
 	reserveSlots(uncoveredClaims(plans, all.Waiting))
@@ -45,15 +62,7 @@ func decide(d *draft.Draft) {
 			p.restock(allRules)
 		}
 	}
-
-	claims := &claimFinder{claims: all.Claims}
-	for _, p := range plans {
-		write(d, p, claims, len(all.Waiting) > 0)
-	}
-	finalizePools(d, all.Pools)
-	sweepWithoutPool(d, &all, claims)
-	runSleepTimers(d, all.Timed)
-	d.Wake(all.WaitingChanges)
+	return plans
 }
 
 // startPlans returns a plan for each pool that has a say, oldest first: the valid pools

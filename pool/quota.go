@@ -33,7 +33,6 @@ type round struct {
 
 // findQuotas returns the quotas that the pools in scope draw on. A missing or invalid one allows no create.
 func findQuotas(v *view.View, pools []view.Pool) map[fleet.Key]*quota {
-	v.ReportQuotas()
 	if !slices.ContainsFunc(pools, func(p view.Pool) bool { return p.Quota.Name != "" }) {
 		return nil
 	}

@@ -127,8 +127,9 @@ func (p *Pool) OldestFirst(class Class) []*Cluster {
 // the current ones before the stale and aged, and then the oldest first.
 func (p *Pool) BestFirst(class Class, now time.Time) []*Cluster {
 	spec := SpecOf(p.Pool)
-	var current, outdated []*Cluster
-	for _, c := range p.OldestFirst(class) {
+	members := p.OldestFirst(class)
+	current, outdated := members[:0], []*Cluster(nil)
+	for _, c := range members {
 		if due, _ := Deadlines(&c.Meta, p.Expiry); spec.StalenessOf(c.Cluster) != Current || window.Reached(due, now) {
 			outdated = append(outdated, c)
 		} else {
