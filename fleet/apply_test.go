@@ -228,3 +228,11 @@ func TestACreateOfAnotherKindIsNeverIgnored(t *testing.T) {
 		assert.Equal(t, kind == fleet.KindCluster || kind == fleet.KindNode, created.Metadata().Invalid == nil, kind)
 	}
 }
+
+func TestABindDatesALinkThatHasNoTimeAndKeepsOneThatHas(t *testing.T) {
+	cluster := fleet.Cluster{Meta: fleet.Meta{Name: "a"}, Claim: claimA.Key}
+	bind := fleet.Action{Kind: fleet.Bind, Object: clusterA, Claim: claimA}
+	assert.True(t, fleet.ApplyTo(&cluster, bind, now))
+	assert.False(t, fleet.ApplyTo(&cluster, bind, soon))
+	assert.Equal(t, now, cluster.ClaimedAt)
+}

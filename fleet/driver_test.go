@@ -190,3 +190,22 @@ func TestDriverDoesNotCountALostCreateAsBuiltWhenTheStoreNamesAnother(t *testing
 	assert.False(t, s.seen.Pending[0].Acknowledged, "the create that is left may be the lost one")
 	assert.Equal(t, s.now.Add(fleet.PendingFor), s.seen.Pending[0].Expires, "or it may be the later one")
 }
+
+func TestDriverDoubtsOneAcknowledgedCreateForEachThatGotNoAnswer(t *testing.T) {
+	d, s := scriptedDriver()
+	lists := fleet.Snapshot{Store: fleet.Store{AssignsNames: true}}
+	for i, write := range []func(fleet.Action) (fleet.Revision, error){timeOut, timeOut, accept, accept} {
+		s.now = s.now.Add(time.Second)
+		s.plan.Actions = []fleet.Action{{Kind: fleet.Create, Object: ref(fleet.KindCluster, fmt.Sprint("placeholder", i)), Pool: poolA}}
+		_, _ = d.Reconcile(lists, write)
+	}
+
+	s.plan, lists.Clusters = fleet.Plan{}, []fleet.Cluster{{Meta: fleet.Meta{Name: "17"}, Pool: poolA.Key}}
+	_, err := d.Reconcile(lists, accept)
+	require.NoError(t, err)
+	var acknowledged []bool
+	for _, p := range s.seen.Pending {
+		acknowledged = append(acknowledged, p.Acknowledged)
+	}
+	assert.Equal(t, []bool{false, false, true}, acknowledged)
+}

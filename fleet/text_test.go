@@ -120,3 +120,15 @@ func declaredCodes(t *testing.T) (codes []fleet.ReasonCode) {
 	}
 	return codes
 }
+
+func TestAForecastIsRoundedMoreAsItsGapGrows(t *testing.T) {
+	for gap, want := range map[time.Duration]string{
+		0:                              "no claim is expected at",
+		2*time.Minute + 50*time.Second: "every 2m50s at",
+		3*time.Minute + 10*time.Second: "every 3m at",
+		2*time.Hour + 50*time.Minute:   "every 2h50m at",
+		3*time.Hour + 10*time.Minute:   "every 3h at",
+	} {
+		assert.Contains(t, fleet.Reason{Code: fleet.ReasonDemandUsual, Duration: gap}.String(), want)
+	}
+}

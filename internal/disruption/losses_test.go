@@ -41,3 +41,17 @@ func TestAllThatANodePoolRemembersFitsItsMemory(t *testing.T) {
 	require.NoError(t, err)
 	assert.LessOrEqual(t, len(record.Text()), fleet.MaxMemory)
 }
+
+func TestTheOldestMissingNodesAreMadeUpForFirst(t *testing.T) {
+	later := noon.Add(time.Minute)
+	for n, want := range map[int]losses{
+		-1: {{noon, 2}, {later, 3}},
+		1:  {{noon, 1}, {later, 3}},
+		2:  {{later, 3}},
+		3:  {{later, 2}},
+		6:  {},
+	} {
+		assert.Equal(t, want, losses{{noon, 2}, {later, 3}}.without(n), n)
+	}
+	assert.Equal(t, []time.Time{noon, noon, later}, losses{{noon, 2}, {later, 3}}.times(3))
+}

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -26,4 +27,15 @@ func TestAnActionThatIsLeftOutPassesOnWhatItWaitedFor(t *testing.T) {
 		on(fleet.Release, "other", 0, 4),
 		on(fleet.Delete, "third", 5),
 	}, func(a fleet.Action) bool { return a.Kind == fleet.Bind }))
+}
+
+func TestAHoldOnAHandoverIsKeptWhicheverEndTheStoreHas(t *testing.T) {
+	for _, link := range []fleet.LinkEnd{fleet.OnClaim, fleet.OnCluster} {
+		plan := Run(fleet.Snapshot{Now: time.Unix(1, 0), Store: fleet.Store{Link: link, NoConditions: true}}, func(d *Draft) {
+			for _, kind := range []fleet.ActionKind{fleet.Assign, fleet.Bind, fleet.SetCondition} {
+				d.Hold(fleet.Hold{Wanted: kind})
+			}
+		})
+		assert.ElementsMatch(t, []fleet.Hold{{Wanted: fleet.Assign}, {Wanted: fleet.Bind}}, plan.Holds, link)
+	}
 }

@@ -19,7 +19,7 @@ func TestOnlyZeroUnitsAtTheEndAreLeftOut(t *testing.T) {
 
 func TestDaysAreReadAndPrinted(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"30d": 720 * time.Hour, "2d12h": 60 * time.Hour, "2d1m30s": 48*time.Hour + 90*time.Second, "47h": 47 * time.Hour, "-72h": -72 * time.Hour,
+		"30d": 720 * time.Hour, "2d12h": 60 * time.Hour, "2d1m30s": 48*time.Hour + 90*time.Second, "2d": 48 * time.Hour, "47h": 47 * time.Hour, "-72h": -72 * time.Hour,
 	} {
 		d, err := span.Parse(text)
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package view_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,4 +44,16 @@ func slotsNamed(keys []fleet.Key) []fleet.Slot {
 		slots[i].Namespace, slots[i].Name = key.Namespace, key.Name
 	}
 	return slots
+}
+
+func TestALongIndexOfDistinctNamesMindsTheNamespace(t *testing.T) {
+	var keys []fleet.Key
+	for i := range 100 {
+		keys = append(keys, fleet.Key{Namespace: "ours", Name: strconv.Itoa(i)})
+	}
+	index := view.IndexOf(slotsNamed(keys))
+	for key, want := range map[fleet.Key]bool{keys[7]: true, {Namespace: "theirs", Name: "7"}: false, {Namespace: "ours", Name: "100"}: false} {
+		_, found := index.Find(key)
+		require.Equal(t, want, found, key)
+	}
 }
