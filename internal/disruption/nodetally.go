@@ -1,5 +1,7 @@
 package disruption
 
+import "cmp"
+
 // tally counts the nodes for one question. For a dead node, only those that are on their way out are unavailable.
 func (m *nodeCounts) tally(q question) tally {
 	c := m.census(q.soak)
@@ -39,23 +41,25 @@ func (m *nodeCounts) wantedTally(c *census) tally {
 	// A node that is leaving shares its place with the replacement that has taken over.
 	places := available + away - min(m.surge.handedOver, c.count[leaving])
 	t := tally{available: available, unavailable: away + c.count[unreadable], ceilingBase: places, noFloorBase: true}
-	if wanted := m.wanted(places); wanted > 0 {
-		t = tallyOf(wanted, available+t.unavailable, available)
+	wanted := m.wanted(places)
+	if wanted == 0 {
+		return t
+	}
+	t = tallyOf(wanted, available+t.unavailable, available)
+	if a := m.pool.Autoscaling; a != nil && m.missing.recalled > 0 {
+		// The reported number sinks with the nodes that we delete, and a floor must not sink with it.
+		// A ceiling keeps the reported number, or our own deletes would raise it in a pool that scales down.
+		t.floorBase = max(wanted, min(places, a.Max))
 	}
 	return t
 }
 
-// wanted returns how many nodes the pool wants now, or zero if that is unknown. Under
-// autoscaling the reported number sinks with the nodes that we delete, so it is never
-// taken as less than the places that they have left.
+// wanted returns how many nodes the pool wants now, or zero if that is unknown.
+// An autoscaled pool that reports no number is taken to want the places that it has.
 func (m *nodeCounts) wanted(places int) int {
 	a := m.pool.Autoscaling
 	if a == nil {
 		return m.pool.Replicas
 	}
-	wanted := m.pool.ObservedReplicas
-	if wanted == 0 || m.missing.recalled > 0 {
-		wanted = max(wanted, places)
-	}
-	return min(max(wanted, a.Min), a.Max)
+	return min(max(cmp.Or(m.pool.ObservedReplicas, places), a.Min), a.Max)
 }
