@@ -44,6 +44,18 @@ func (p *nodePool) all(yield func(*view.Node) bool) {
 	}
 }
 
+// byKey returns the nodes of all by their keys. Of several with one name it takes the one
+// that is furthest from gone, so that the order of the list decides nothing.
+func (p *nodePool) byKey() map[fleet.Key]*view.Node {
+	byKey := make(map[fleet.Key]*view.Node, len(p.Nodes))
+	for n := range p.all {
+		if other := byKey[n.Key()]; other == nil || other.Leaving && !n.Leaving || other.BeingDeleted && !n.BeingDeleted {
+			byKey[n.Key()] = n
+		}
+	}
+	return byKey
+}
+
 // settings returns the pool as the snapshot has it.
 func (p *nodePool) settings() *fleet.NodePool { return p.NodePool.NodePool }
 

@@ -49,10 +49,7 @@ func pairReplacements(pool *nodePool) *surge {
 		}
 	}
 	if len(replacements) > 0 {
-		byKey := make(map[fleet.Key]*view.Node, len(s.pool.Nodes))
-		for n := range s.pool.all {
-			byKey[n.Key()] = n
-		}
+		byKey := pool.byKey()
 		slices.SortFunc(replacements, func(a, b *view.Node) int { return a.CompareAge(&b.Meta) })
 		for _, n := range replacements {
 			s.pair(byKey[n.Replaces], n)
