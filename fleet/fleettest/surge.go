@@ -31,6 +31,10 @@ func WithinSurge(before, after fleet.Snapshot) error {
 
 func mayBuild(before, after fleet.Snapshot, n *fleet.Node) error {
 	p, old := find(before.NodePools, n.NodePool), find(before.Nodes, n.Replaces)
+	// What an unreadable node says that it replaces is not to be trusted.
+	standsIn := func(r *fleet.Node) bool { return readable(after.Nodes, r) && !neededForReplicas(before, p, r) }
+	// One that did not join in time still uses the surge, but the next need not wait for its delete.
+	isAwaited := func(r *fleet.Node) bool { return standsIn(r) && !joinTimedOut(before, p, r) }
 	switch {
 	case p == nil || !validNodePool(before, p):
 		return errors.New("its pool is missing or invalid")
@@ -38,7 +42,7 @@ func mayBuild(before, after fleet.Snapshot, n *fleet.Node) error {
 		return errors.New("it replaces no node that stays in its pool")
 	case n.Version != p.Version:
 		return fmt.Errorf("its version %q is not its pool's", n.Version)
-	case countOf(replacementsOf(after, p, find(after.Nodes, old.Key())), func(r *fleet.Node) bool { return !neededForReplicas(before, p, r) }) > 1:
+	case countOf(replacementsOf(after, p, find(after.Nodes, old.Key())), isAwaited) > 1:
 		return fmt.Errorf("%s has a replacement already", old.Ref())
 	}
 	due := slices.DeleteFunc(dueFor(before, p, old, lenient), func(why fleet.Disruption) bool { return surgeFor(p, why) == 0 })
@@ -48,7 +52,7 @@ func mayBuild(before, after fleet.Snapshot, n *fleet.Node) error {
 	surge, extra := 0, countOf(stayingNodes(after, p), func(other *fleet.Node) bool {
 		replaced := predecessorOf(after, other)
 		// Once it has joined, the replacement of a node that is not due is a node like any other.
-		return replaced != nil && !replaced.Deleting() && !goingAway(other) && readable(after.Nodes, other) && !neededForReplicas(before, p, other) &&
+		return replaced != nil && !replaced.Deleting() && !goingAway(other) && standsIn(other) &&
 			(!other.Joined || dueFor(after, p, replaced, strict) != nil && !mayDeleteFirst(after, p, replaced))
 	})
 	for _, why := range due {
