@@ -40,17 +40,14 @@ func (t *trial) raises() []Raise {
 	for _, r := range raises {
 		values[r.Limit] = lifted
 	}
-	if len(raises) == 0 {
+	if len(raises) == 0 || !t.on(t.withLimits(values)).canMeetGoal() {
 		return nil
 	}
-	ample := t.on(t.withLimits(values)).ampleSetting()
-	if !ample.Meets {
-		return nil
-	}
+	// Each value gets a search of its own, because more stock can make up for a low maxConcurrent.
 	meetsWith := func(limit Limit, value int) bool {
 		others := maps.Clone(values)
 		others[limit] = value
-		return t.on(t.withLimits(others)).try(setting{size: ample.Size, running: ample.Size}).Meets
+		return t.on(t.withLimits(others)).canMeetGoal()
 	}
 	for i := len(raises) - 1; i >= 0 && len(raises) > 1; i-- {
 		if r := raises[i]; meetsWith(r.Limit, r.From) {

@@ -16,55 +16,84 @@ const firstSize, largestSize = 4, 1024
 // misses that the goal allows. A pool that aims at the goal itself falls short half the time.
 var missesAllowed = []float64{1, 0.8, 0.65, 0.5, 0.35, 0.2}
 
-// ampleSetting doubles a pool whose whole stock runs, until more stock cannot help:
-// it serves every claim, gains nothing, or has reached a limit.
-func (t *trial) ampleSetting() Candidate {
+// sizeLimit returns the largest size that is worth trying under the pool's limits.
+func (t *trial) sizeLimit() int {
 	largest := max(0, min(largestSize, ptr.Or(t.pool.MaxSize, largestSize)))
 	if slots := len(t.pool.Inventory); slots > 0 {
-		largest = min(largest, slots)
+		return min(largest, slots)
 	}
+	return largest
+}
+
+// ampleSetting doubles a pool whose whole stock runs, until more stock cannot help:
+// it serves every claim, gains nothing, cannot be rebuilt in time, or has reached a limit.
+func (t *trial) ampleSetting() Candidate {
+	largest := t.sizeLimit()
 	var last Candidate
 	for size := min(firstSize, largest); ; size = min(2*size, largest) {
 		c := t.try(setting{size: size, running: size})
 		gained := size <= firstSize || c.Overloaded || last.Overloaded || c.Service > last.Service || c.MeanWait < last.MeanWait
-		if c.Service == 1 || !gained || size == largest {
+		if c.Service == 1 || !gained || c.fallsBehind || size == largest {
 			return c
 		}
 		last = c
 	}
 }
 
-// searchAll finds the cheapest settings of each kind that meet the goal, up to a size.
-func (t *trial) searchAll(ample int) {
-	meets := func(c Candidate) bool { return c.Meets }
-	fixed := t.fixedGrid(ample, meets)
+// canMeetGoal reports whether a pool whose whole stock runs meets the goal at some size.
+func (t *trial) canMeetGoal() bool {
+	t.ampleSetting()
+	best := t.best(false)
+	return best != nil && best.Meets
+}
+
+// searchAll finds the cheapest settings of each kind that meet the goal.
+func (t *trial) searchAll(ample Candidate) {
+	largest := ample.Size
+	if ample.Service == 1 {
+		// That size is enough only if all of it runs. With more asleep, fewer may have to run.
+		largest = min(2*ample.Size, t.sizeLimit())
+	}
+	fixed := t.fixedGrid(largest, ample.Size, func(c Candidate) bool { return c.Meets })
 	// No setting of any kind can do with less stock than one whose whole stock runs.
 	enough := fixed.leastSize(0, fixed.top)
 	var searches sync.WaitGroup
 	searches.Go(func() {
 		fixed.walk(enough)
-		// These show what one running cluster more or fewer is worth.
-		best := t.best(false)
-		t.try(fixed.setting(best.Size, best.RunningCount+1))
-		t.try(fixed.setting(best.Size, max(best.RunningCount-1, 0)))
+		t.tryNextToBest(fixed)
 	})
-	t.followingGrid(ample, true).walk(ample)
-	if withFixedStock := t.followingGrid(ample, false); !t.pool.CannotHibernate && withFixedStock.mayBeat(t.best(true), enough) {
+	t.followingGrid(ample.Size, true).walk(ample.Size)
+	if withFixedStock := t.followingGrid(largest, false); !t.pool.CannotHibernate && withFixedStock.mayBeat(t.best(true), enough) {
 		withFixedStock.walk(enough)
 	}
 	searches.Wait()
 }
 
+// tryNextToBest tries one cluster fewer than the best fixed setting has, in stock or running,
+// until neither is better. The walk can stop short, because chance may give a smaller
+// setting the narrower likely range. One more running cluster is tried to show its worth.
+func (t *trial) tryNextToBest(fixed *grid) {
+	for {
+		best := t.best(false)
+		t.try(fixed.setting(best.Size, max(best.RunningCount-1, 0)))
+		t.try(fixed.setting(max(best.Size-1, 0), best.RunningCount))
+		if t.best(false).Cost == best.Cost {
+			t.try(fixed.setting(best.Size, best.RunningCount+1))
+			return
+		}
+	}
+}
+
 // searchNearest finds the cheapest fixed setting that serves as much as any does.
 func (t *trial) searchNearest(ample int) {
 	if most := t.best(false); most != nil && !most.Overloaded {
-		t.fixedGrid(ample, func(c Candidate) bool { return !c.Overloaded && c.Service >= most.Service }).walk(0)
+		t.fixedGrid(ample, ample, func(c Candidate) bool { return !c.Overloaded && c.Service >= most.Service }).walk(0)
 	}
 }
 
 // fixedGrid has the running count as its level.
-func (t *trial) fixedGrid(largest int, suffices func(Candidate) bool) *grid {
-	g := &grid{trial: t, largest: largest, top: largest, suffices: suffices}
+func (t *trial) fixedGrid(largest, top int, suffices func(Candidate) bool) *grid {
+	g := &grid{trial: t, largest: largest, top: top, suffices: suffices}
 	g.setting = func(size, level int) setting { return setting{size: size, running: min(level, size)} }
 	if t.pool.CannotHibernate {
 		g.top, g.setting = 0, func(size, _ int) setting { return setting{size: size, running: size} }

@@ -154,12 +154,29 @@ func (t *trial) simulate(c Candidate) (Candidate, error) {
 	if totals.Claims == 0 {
 		return c, noClaimAsks(t.search.Pool)
 	}
+	if t.fallsBehind(&totals) {
+		c.Overloaded, c.fallsBehind = true, true
+		return c, nil
+	}
 	c.Service = totals.ServedWithin(t.search.Within)
 	c.ServiceLow, c.ServiceHigh = totals.LikelyRange(t.search.Within)
 	c.Meets = c.ServiceLow >= t.search.Goal || c.Service == 1 || t.fewClaims && c.Service >= t.search.Goal
 	c.Cost = totals.Hours.Cost(t.search.RunningPrice, t.search.SleepingPrice)
 	c.ServedAtOnce, c.MeanWait, c.Wait90, c.Hours = totals.ServedAtOnce, totals.MeanWait, totals.Wait(0.9), totals.Hours
 	return c, nil
+}
+
+// fallsBehind reports whether the pool lives off the stock that it was given at the start:
+// it ends over a day of installs behind, and the claims are more work than its maxConcurrent
+// has time for. A large enough stock would last through any history, and run out after it.
+func (t *trial) fallsBehind(totals *Totals) bool {
+	if !t.config.Prebuilt || t.fewClaims || t.pool.MaxConcurrent == nil || totals.Creates == 0 {
+		return false
+	}
+	hours, begun := totals.length.Hours(), float64(totals.Creates)
+	needed := float64(totals.Claims - totals.GaveUp + totals.FailedInstalls)
+	hoursEach := (totals.Hours.Installing + totals.Hours.Leaving) / begun
+	return needed-begun > 24*begun/hours && needed*hoursEach > float64(*t.pool.MaxConcurrent)*hours
 }
 
 func withPool(s fleet.Snapshot, pool fleet.Key, change func(*fleet.Pool)) fleet.Snapshot {

@@ -48,8 +48,12 @@ type Candidate struct {
 	ServeWithin        time.Duration
 	MinSize            *int
 
-	// Overloaded says that its simulation stopped with [ErrOverloaded]. The rest is then zero.
+	// Overloaded says that its simulation stopped with [ErrOverloaded], or that the pool's
+	// MaxConcurrent cannot replace a [Config.Prebuilt] stock as fast as it is claimed.
+	// The rest is then zero.
 	Overloaded bool
+	// fallsBehind says that it was the latter, which more stock would only put off.
+	fallsBehind bool
 	// Service is the share of claims served within [Search.Within], and ServiceLow and
 	// ServiceHigh are its [Totals.LikelyRange].
 	Service, ServiceLow, ServiceHigh fleet.Share
@@ -110,8 +114,8 @@ func Tune(ctx context.Context, s fleet.Snapshot, c Config, search Search) (Tunin
 		return Tuning{}, err
 	}
 	found := Tuning{Pool: search.Pool, Today: t.try(settingOf(t.pool))}
-	if ample, best := t.ampleSetting(), t.best(false); best != nil && best.Meets {
-		t.searchAll(ample.Size)
+	if ample := t.ampleSetting(); t.canMeetGoal() {
+		t.searchAll(ample)
 		found.Following = t.best(true)
 	} else {
 		t.searchNearest(ample.Size)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -68,6 +69,49 @@ func TestTuneFindsWhatTryingEverythingFinds(t *testing.T) {
 		assert.GreaterOrEqual(t, found.Following.ServeAtOnce, search.Goal)
 		assert.Equal(t, search.Within, found.Following.ServeWithin)
 	}
+}
+
+func TestTuneLooksBeyondTheSizeThatServesEveryClaim(t *testing.T) {
+	// Installs end out of order, so a pool of four can be left with no cluster to wake in time.
+	c := exact(12*hour, 6*hour, 6*hour+7*minute, 6*hour+14*minute, 6*hour+34*minute, 6*hour+41*minute, 7*hour+minute, 7*hour+16*minute)
+	c.Install = sim.Uniform(20*minute, hour)
+	require.EqualValues(t, 1, run(t, onePool(fleet.Pool{Size: 4, RunningCount: 4}), c).ServedAtOnce)
+	best := tune(t, onePool(fleet.Pool{}), c, goal(1)).Best
+	assert.Equal(t, [2]int{5, 1}, pair(best.Size, best.RunningCount))
+}
+
+func TestTuneFindsASmallerSettingWithANarrowerRange(t *testing.T) {
+	// The first morning has eight claims, every noon has one, and once a week noon has a second.
+	var claims []time.Duration
+	for i := range time.Duration(8) {
+		claims = append(claims, 6*hour+i*7*minute)
+	}
+	for d := range time.Duration(70) {
+		if claims = append(claims, d*day+12*hour); d%7 == 3 {
+			claims = append(claims, d*day+12*hour)
+		}
+	}
+	c := exact(70*day, claims...)
+	c.Incremental = true
+	low, _ := run(t, onePool(fleet.Pool{Size: 2, RunningCount: 2}), c).LikelyRange(0)
+	require.Less(t, low, fleet.Share(0.665), "all its misses fall in one week")
+	best := tune(t, onePool(fleet.Pool{Size: 4, RunningCount: 4, MaxSize: ptr.To(20)}), c, goal(0.665)).Best
+	assert.Equal(t, [2]int{2, 1}, pair(best.Size, best.RunningCount))
+}
+
+func TestTuneDoesNotLiveOffTheFirstStock(t *testing.T) {
+	// One install at a time replaces a cluster an hour, and the claims take one and a half.
+	found := tune(t, onePool(fleet.Pool{Size: 256, RunningCount: 9, MaxConcurrent: ptr.To(1)}), quick(t, 1.5), goal(0.9))
+	assert.True(t, found.Today.Overloaded)
+	assert.False(t, found.Best.Meets)
+	assert.Equal(t, []sim.Raise{{Limit: sim.LimitMaxConcurrent, From: 1, To: 2}}, found.Raises)
+}
+
+func TestTuneBlamesNoLimitThatMoreStockMakesUpFor(t *testing.T) {
+	// Four clusters would do for the second burst only if they could all be rebuilt at once.
+	c := exact(14*hour, slices.Concat(slices.Repeat([]time.Duration{12 * hour}, 4), slices.Repeat([]time.Duration{13*hour + 30*minute}, 4))...)
+	found := tune(t, onePool(fleet.Pool{MaxSize: ptr.To(2), MaxConcurrent: ptr.To(1)}), c, goal(1))
+	assert.Equal(t, []sim.Raise{{Limit: sim.LimitMaxSize, From: 2, To: 8}}, found.Raises)
 }
 
 func TestTheLikelyRangeHoldsOnClaimsStillToCome(t *testing.T) {
