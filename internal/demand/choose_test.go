@@ -266,3 +266,13 @@ func BenchmarkChoose(b *testing.B) {
 		h.Choose(standard, now.Add(time.Duration(i%168)*time.Hour))
 	}
 }
+
+func TestAPolicyThatLeavesNoChoiceNeverAsksForAnotherLook(t *testing.T) {
+	for name, p := range map[string]Policy{
+		"all run anyway":            {Goal: 0.95, RunningCount: 4, Size: 4},
+		"all claims must be served": {Goal: 1, Size: 4, MinSize: ptr.To(0), CannotHibernate: true},
+	} {
+		assert.Zero(t, started().Choose(p, monday).Until, name)
+	}
+	assert.NotZero(t, started().Choose(Policy{Goal: 0.95, RunningCount: 3, Size: 4}, monday).Until)
+}

@@ -79,3 +79,14 @@ func TestNumbersThatNoPlanWroteAreUnreadable(t *testing.T) {
 		require.Error(t, err, asked)
 	}
 }
+
+func TestRefusalsAreForgottenOnlyWhenOneOfThoseCreatesShows(t *testing.T) {
+	own := poolWith(fleet.Pool{}, 0).NameStem()
+	for name, refusals := range map[string]int{view.JoinName(own, 5): 0, view.JoinName(own, 4): 3, view.JoinName("other", 5): 3} {
+		pool := poolWith(fleet.Pool{}, 1)
+		pool.Members[0].Name = name
+		creates, err := view.ReadCreates(pool, &memory.Record{Asked: []int64{5, 5, 0, 3, 10}})
+		require.NoError(t, err)
+		assert.Equal(t, refusals, creates.Refusals, name)
+	}
+}

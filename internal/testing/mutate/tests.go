@@ -87,13 +87,13 @@ func (t *test) passesWith(number int) (bool, error) {
 	return err == nil, err
 }
 
-// command limits the test's processor time and memory, and keeps a failed property from being
-// shrunk or saved. Tests run in short mode, as the long ones cost most and seldom catch more.
+// command limits the test's processor time and memory. Properties get the same cases in every run, and a failed
+// one is neither shrunk nor saved. Tests run in short mode, as the long ones cost most and seldom catch more.
 func (t *test) command(number int, cpu time.Duration) *exec.Cmd {
 	limited := fmt.Sprintf(`ulimit -t %d; ulimit -d 2000000; exec "$@"`, cpu/time.Second+1)
 	cmd := exec.Command("sh", "-c", limited, "sh", t.binary, "-test.short", "-test.failfast", "-test.timeout=5m", "-test.run=^"+t.name+"$")
 	cmd.Dir = t.dir
 	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", mutant.Variable, number),
-		"GOMAXPROCS=1", "GOGC=400", "GOMEMLIMIT=500MiB", "RAPID_SHRINKTIME=0s", "RAPID_NOFAILFILE=true")
+		"GOMAXPROCS=1", "GOGC=400", "GOMEMLIMIT=500MiB", "RAPID_SEED=1", "RAPID_SHRINKTIME=0s", "RAPID_NOFAILFILE=true")
 	return cmd
 }
