@@ -104,7 +104,7 @@ func (h *History) readBursts(n []int64) error {
 func (h *History) isInRange() bool {
 	run := h.batches.run
 	return allWithin(-maxTime, maxTime, h.began, h.last, h.exhaustedSince, h.unreviewed, run.start) &&
-		(h.unreviewed == 0 || h.unreviewed <= h.last) &&
+		(h.unreviewed == 0 || h.unreviewed <= h.last) && (run.claims == 0 || run.start <= h.last) &&
 		allWithin(0, maxCount, h.atLast) &&
 		allWithin(0, maxCount, h.average, h.recent, h.waking, h.building) &&
 		allWithin(0, maxCount, h.rhythm.hours[:]...) && allWithin(0, maxCount, h.rhythm.halfDays[:]...) &&

@@ -77,6 +77,7 @@ func TestReadRefuses(t *testing.T) {
 		"a negative count":            func(h *History) { h.average = -1 },
 		"a review of a later claim":   func(h *History) { h.unreviewed = h.last + 1 },
 		"a run too long":              func(h *History) { h.batches.run.claims = maxBatchSize + 1 },
+		"a run of the future":         func(h *History) { h.batches.run = run{start: h.last + 1, claims: 1} },
 		"a batch of the future":       func(h *History) { h.batches.known = []batch{{h.last + 1, 5, 1}} },
 		"a batch that never came":     func(h *History) { h.batches.known = []batch{{h.last, 5, 0}} },
 		"a count too great":           func(h *History) { h.recent = maxCount + 1 },
