@@ -59,21 +59,17 @@ func (ls losses) without(n int) losses {
 	return ls
 }
 
-// since keeps the losses after an instant.
-func (ls losses) since(t time.Time) losses {
-	return slices.DeleteFunc(ls, func(l loss) bool { return !l.at.After(t) })
-}
-
 // storedLosses is the form in the memory: when it was written, how many nodes were then
-// left, unknownUntil or 0, and then the time and the count of each loss.
+// left, unknownUntil or 0, lapsedAt or 0, and then the time and the count of each loss.
 type storedLosses struct {
 	losses
 	written      time.Time
 	left         int
 	unknownUntil time.Time
+	lapsedAt     time.Time
 }
 
-const lossesHeader = 3
+const lossesHeader = 4
 
 var errLosses = errors.New(`"missing" is not a list of times and counts`)
 
@@ -84,13 +80,12 @@ func readLosses(numbers []int64) (s storedLosses, err error) {
 	isLoss := func(pair []int64) bool {
 		return len(pair) == 2 && memory.IsTime(pair[0]) && pair[1] >= 0 && pair[1] <= maxCount
 	}
-	if len(numbers) < lossesHeader || len(numbers) > lossesHeader+2*maxLosses || !isLoss(numbers[:2]) || !memory.IsTime(numbers[2]) {
+	if len(numbers) < lossesHeader || len(numbers) > lossesHeader+2*maxLosses || !isLoss(numbers[:2]) ||
+		!memory.IsTime(numbers[2]) || !memory.IsTime(numbers[3]) {
 		return s, errLosses
 	}
 	s.written, s.left = time.Unix(numbers[0], 0).UTC(), int(numbers[1])
-	if numbers[2] != 0 {
-		s.unknownUntil = time.Unix(numbers[2], 0).UTC()
-	}
+	s.unknownUntil, s.lapsedAt = timeOrZero(numbers[2]), timeOrZero(numbers[3])
 	for pair := range slices.Chunk(numbers[lossesHeader:], 2) {
 		if !isLoss(pair) {
 			return storedLosses{}, errLosses
@@ -101,12 +96,23 @@ func readLosses(numbers []int64) (s storedLosses, err error) {
 }
 
 func (s storedLosses) numbers() []int64 {
-	numbers := []int64{memory.RoundUp(s.written).Unix(), int64(s.left), 0}
-	if !s.unknownUntil.IsZero() {
-		numbers[2] = memory.RoundUp(s.unknownUntil).Unix()
-	}
+	numbers := []int64{memory.RoundUp(s.written).Unix(), int64(s.left), secondOrZero(s.unknownUntil), secondOrZero(s.lapsedAt)}
 	for _, l := range s.losses {
 		numbers = append(numbers, l.at.Unix(), int64(min(l.nodes, maxCount)))
 	}
 	return numbers
+}
+
+func timeOrZero(second int64) time.Time {
+	if second == 0 {
+		return time.Time{}
+	}
+	return time.Unix(second, 0).UTC()
+}
+
+func secondOrZero(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return memory.RoundUp(t).Unix()
 }

@@ -14,7 +14,8 @@ import (
 
 func TestUnreadableListsOfMissingNodes(t *testing.T) {
 	for _, numbers := range [][]int64{
-		{1}, {1, 1}, {1, 1, 0, 1}, {1, -1, 0}, {1e12, 1, 0}, {1, 1, 1e12}, {1, 1, 0, 1, -1}, {1, 1, 0, 1, 1e9}, slices.Repeat([]int64{1}, 5+2*maxLosses),
+		{1}, {1, 1, 0}, {1, 1, 0, 0, 1}, {1, -1, 0, 0}, {1e12, 1, 0, 0}, {1, 1, 1e12, 0}, {1, 1, 0, 1e12},
+		{1, 1, 0, 0, 1, -1}, {1, 1, 0, 0, 1, 1e9}, slices.Repeat([]int64{1}, 6+2*maxLosses),
 	} {
 		_, err := readLosses(numbers)
 		assert.Error(t, err, numbers)
@@ -34,7 +35,7 @@ func TestAllThatANodePoolRemembersFitsItsMemory(t *testing.T) {
 	const latest = 1e12 - 1
 	record := memory.Record{
 		Spent:   slices.Repeat([]int64{latest, -maxCount, tags - 1}, maxEntries),
-		Missing: append([]int64{latest, maxCount, latest}, slices.Repeat([]int64{latest, maxCount}, maxLosses)...),
+		Missing: append([]int64{latest, maxCount, latest, latest}, slices.Repeat([]int64{latest, maxCount}, maxLosses)...),
 		Joins:   []int64{1e6, 1e6, latest, 1<<32 - 1},
 	}
 	_, err := readLosses(record.Missing)

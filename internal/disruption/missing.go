@@ -2,13 +2,15 @@ package disruption
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 const (
-	// missingFor is how long a deleted node counts as missing if nothing takes its place.
+	// missingFor is how long a deleted node counts as missing before it may lapse.
 	missingFor = 24 * time.Hour
 	// unknownFor is the longest that a pool waits after its record of missing nodes was unreadable.
 	unknownFor = time.Hour
@@ -20,6 +22,10 @@ const (
 // It is remembered before the deletes, which may fail, and has no room for names. So the
 // memory also has how many nodes were to be left. Each node beyond that number is either
 // one whose delete failed or a new one, and cancels a loss in both cases.
+//
+// A loss that nothing makes up for lapses, since the pool may need fewer nodes. But a pool
+// that cannot get nodes looks the same, and would lose them all in time. So once a loss has
+// lapsed, later ones do not, until the pool shows that it can get nodes or needs none.
 type missing struct {
 	pool  *nodePool
 	owner *Owner
@@ -28,6 +34,8 @@ type missing struct {
 	recalled int
 	// unknownUntil, unless zero, says that an unreadable memory may have had more.
 	unknownUntil time.Time
+	// lapsedAt, unless zero, is when the first loss lapsed.
+	lapsedAt time.Time
 }
 
 // recallMissing reads the losses, and drops those that are made up for or too old.
@@ -43,20 +51,59 @@ func recallMissing(pool *nodePool, owner *Owner) *missing {
 	if pool.now.Before(stored.unknownUntil) {
 		m.unknownUntil = stored.unknownUntil
 	}
-	if remembered := stored.count(); remembered > 0 {
-		nodes, newer := m.established(stored.written)
-		m.losses = stored.without(max(nodes-stored.left, newer)).since(pool.now.Add(-missingFor))
+	if remembered := stored.count(); remembered > 0 || !stored.lapsedAt.IsZero() {
+		m.makeUp(stored)
+		m.lapse()
 		if pool.NoWorkWaits {
 			m.keepDraining(remembered)
 		}
 	}
 	m.recalled = m.count()
+	m.reportShrinking()
 	return m
+}
+
+// makeUp takes the stored losses that no node has cancelled. New nodes that cancel all of them show that the pool can get nodes.
+func (m *missing) makeUp(stored storedLosses) {
+	nodes, newer := m.established(stored.written)
+	m.losses = stored.without(max(nodes-stored.left, newer))
+	if newer == 0 || len(m.losses) > 0 {
+		m.lapsedAt = stored.lapsedAt
+	}
+}
+
+// lapse drops the losses whose time is up.
+func (m *missing) lapse() {
+	if first := m.nextExpiry(); m.lapsedAt.IsZero() && window.Reached(first, m.pool.now) {
+		m.lapsedAt = first
+	}
+	m.losses = slices.DeleteFunc(m.losses, func(l loss) bool { return window.Reached(m.expiry(l), m.pool.now) })
+}
+
+// expiry returns when a loss lapses, or zero if it does not.
+func (m *missing) expiry(l loss) time.Time {
+	if window.Reached(m.lapsedAt, l.at) {
+		return time.Time{}
+	}
+	return l.at.Add(missingFor)
+}
+
+// reportShrinking tells of losses that will not lapse, since only a person may be able to end them.
+func (m *missing) reportShrinking() {
+	v := m.owner.gate.view
+	if len(m.losses) > 0 && m.nextExpiry().IsZero() && v.InScope(m.owner.ref) {
+		v.Report(m.owner.ref, fleet.Fault{
+			Field:  "replicas",
+			Cause:  "is not set, and a deleted node went unreplaced for a day, so those deleted since count as missing until new ones are ready",
+			Remedy: "find out why no node joins; if none is needed, set noWorkWaits or replicas",
+		})
+	}
 }
 
 // keepDraining keeps only the nodes that are still draining, whose work has yet to look for a place.
 func (m *missing) keepDraining(remembered int) {
 	draining := 0
+	m.lapsedAt = time.Time{}
 	for _, n := range m.pool.Nodes {
 		if n.Deleting() {
 			draining++
@@ -91,11 +138,11 @@ func (m *missing) add() {
 }
 
 func (m *missing) numbers() []int64 {
-	if len(m.losses) == 0 && m.unknownUntil.IsZero() {
+	if len(m.losses) == 0 && m.unknownUntil.IsZero() && m.lapsedAt.IsZero() {
 		return nil
 	}
 	left, _ := m.established(m.pool.now)
-	return storedLosses{losses: m.losses, written: m.pool.now, left: left, unknownUntil: m.unknownUntil}.numbers()
+	return storedLosses{losses: m.losses, written: m.pool.now, left: left, unknownUntil: m.unknownUntil, lapsedAt: m.lapsedAt}.numbers()
 }
 
 // unknown holds a node in use where no record can be kept, and for a while after one was unreadable.
@@ -110,10 +157,10 @@ func (m *missing) unknown() (hold fleet.Hold, held bool) {
 	return fleet.Hold{Reason: fleet.Reason{Code: fleet.ReasonMissingUnknown}, Until: m.unknownUntil}, !m.unknownUntil.IsZero()
 }
 
-// nextExpiry returns when the oldest loss stops counting, or zero if there is none.
+// nextExpiry returns when the oldest loss stops counting, or zero if none will.
 func (m *missing) nextExpiry() time.Time {
 	if len(m.losses) == 0 {
 		return time.Time{}
 	}
-	return m.losses[0].at.Add(missingFor)
+	return m.expiry(m.losses[0])
 }

@@ -49,8 +49,10 @@ func survivesMemory(memory fleet.Memory) error {
 	s := fleetThatRemembers()
 	s.Pools[0].Memory, s.NodePools[0].Memory, s.Placements[0].Memory = memory, memory, memory
 	plan := fleetplan.Plan(s)
-	if left := fleetplan.Plan(fleet.Apply(s, plan.Actions)).Problems; len(left) > 0 {
-		return fmt.Errorf("the plan leaves a problem: %s", left[0])
+	for _, left := range fleetplan.Plan(fleet.Apply(s, plan.Actions)).Problems {
+		if left.Field == "memory" {
+			return fmt.Errorf("the plan leaves an unreadable memory: %s", left)
+		}
 	}
 	for _, property := range []fleettest.Property{wellFormed, fleettest.Complete, fleettest.Punctual, fleettest.AtEnd(fleettest.Safety()...)} {
 		if err := property(fleetplan.Plan, s); err != nil {
