@@ -69,9 +69,21 @@ func countWaitingClaims(d *draft.Draft, groups []*poolGroup) {
 	}
 	stock := d.Stock(view.UntilDeleted)
 	for _, g := range groups {
-		g.waiting = len(stock.FindPool(g.pool.Key()).Waiting)
+		pool := stock.FindPool(g.pool.Key())
+		g.waiting = len(pool.Waiting)
+		g.discountStalledWakes(d, pool)
 	}
 	d.Wake(stock.WaitingChanges)
+}
+
+// discountStalledWakes counts a cluster as down, and not as ready, once claims have waited for it in vain.
+func (g *poolGroup) discountStalledWakes(d *draft.Draft, pool *view.Pool) {
+	for _, c := range pool.Members {
+		if d.HasStalled(c) {
+			g.ready--
+			g.down = append(g.down, member{created: c.Created, downAt: d.StallsAt(c, c.Power), wasUp: true})
+		}
+	}
 }
 
 func (g *poolGroup) addCluster(d *draft.Draft, c *fleet.Cluster) {

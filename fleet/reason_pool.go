@@ -63,7 +63,7 @@ const (
 	ReasonBackoff ReasonCode = "Backoff"
 	// ReasonFailedRecently keeps a failed cluster for a while, which stands in for back-off in a store with [Store.NoMemory].
 	ReasonFailedRecently ReasonCode = "FailedRecently"
-	// ReasonClustersStuck is for a pool that builds one cluster at a time, because Have are overdue or unfit and none has come up since.
+	// ReasonClustersStuck is for a pool that builds one cluster at a time, because Have are defective or stalled and none has come up since.
 	ReasonClustersStuck ReasonCode = "ClustersStuck"
 	// ReasonCreatesRefused is for a pool that waits because the clusters that it asked for, three times, did not appear.
 	ReasonCreatesRefused ReasonCode = "CreatesRefused"
@@ -93,6 +93,8 @@ const (
 	ReasonInstallOverdue ReasonCode = "InstallOverdue"
 	// ReasonWakeOverdue is for a cluster that has been waking for Duration or more.
 	ReasonWakeOverdue ReasonCode = "WakeOverdue"
+	// ReasonWakeStalled is for a cluster that is set to run and has not come up, although a claim has waited for Duration or more.
+	ReasonWakeStalled ReasonCode = "WakeStalled"
 	// ReasonInstalledWithFailure is for a cluster that is installed and still has a [Cluster.Failure].
 	ReasonInstalledWithFailure ReasonCode = "InstalledWithFailure"
 	// ReasonPastDeadline is for a cluster that is past its hard deadline, and cannot be deleted yet.
@@ -201,6 +203,8 @@ func defectWords(r Reason) string {
 		return fmt.Sprintf("it has been installing for %s or more, so no claim waits for it; release it, or set installTimeout", span.Of(r.Duration))
 	case ReasonWakeOverdue:
 		return fmt.Sprintf("it has been waking for %s or more, so no claim waits for it; release it, or set resumeTimeout", span.Of(r.Duration))
+	case ReasonWakeStalled:
+		return fmt.Sprintf("it is set to run, and has not come up in the %s or more that a claim has waited; mend it, or release it", span.Of(r.Duration))
 	case ReasonInstalledWithFailure:
 		return "it was installed with a failure, so no claim gets it; release it, or clear the failure"
 	case ReasonPastDeadline:

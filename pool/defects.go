@@ -11,12 +11,15 @@ import (
 
 // reportDefects names each cluster that stays in stock although no claim can get it.
 func reportDefects(d *draft.Draft, pool *view.Pool) {
-	if pool.Count(view.Overdue)+pool.Count(view.Unfit) == 0 {
+	if pool.Count(view.Overdue)+pool.Count(view.Unfit)+pool.Stalled == 0 {
 		return
 	}
 	for _, c := range pool.Members {
-		if c.Class == view.Overdue || c.Class == view.Unfit {
+		switch {
+		case c.Class == view.Overdue || c.Class == view.Unfit:
 			d.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Delete, Reason: whyDefective(c)})
+		case d.HasStalled(c):
+			d.Hold(fleet.Hold{Object: c.Ref(), Wanted: fleet.Delete, Reason: fleet.Reason{Code: fleet.ReasonWakeStalled, Duration: view.StallAllowance}})
 		}
 	}
 }

@@ -47,6 +47,8 @@ type group struct {
 	// any of its pools, and a stock that follows demand has only bounds.
 	wanted                  []int
 	members, ready, waiting int
+	// mayBeStalled is the most of the ready ones that may count as down, because claims have waited for them in vain.
+	mayBeStalled int
 	// cameUp has the instants at which a member became ready, and built those at which the ready ones were created.
 	cameUp, built []time.Time
 
@@ -83,7 +85,7 @@ func poolGroup(s fleet.Snapshot, p *fleet.Pool) (g group, known bool) {
 		}
 		g.wanted = append(g.wanted, wanted)
 	}
-	g.waiting = demand.least
+	g.waiting, g.mayBeStalled = demand.least, min(mayHaveStalled(s, p), g.ready)
 	return g, !p.Progress.Off
 }
 
@@ -165,14 +167,18 @@ func (g *group) upgradeFails() bool {
 	})
 }
 
-// judge accepts conditions that are true for any number that the group may want.
+// judge accepts conditions that are true for any numbers that the group may want and have ready.
 func (g *group) judge(now time.Time, earlier fleet.Conditions) (err error) {
-	for _, wanted := range g.wanted {
-		untruth := g.untruth(wanted, now, earlier)
-		if untruth == "" {
-			return nil
+	for stalled := g.mayBeStalled; stalled >= 0; stalled-- {
+		seen := *g
+		seen.ready -= stalled
+		for _, wanted := range g.wanted {
+			untruth := seen.untruth(wanted, now, earlier)
+			if untruth == "" {
+				return nil
+			}
+			err = fmt.Errorf("%s has %d members, %d ready of %d wanted, but %s", g.owner.Ref(), g.members, seen.ready, wanted, untruth)
 		}
-		err = fmt.Errorf("%s has %d members, %d ready of %d wanted, but %s", g.owner.Ref(), g.members, g.ready, wanted, untruth)
 	}
 	return err
 }

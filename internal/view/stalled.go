@@ -17,8 +17,8 @@ import (
 // A cluster that was just woken for an old claim looks the same. So the memory has the time of
 // that wake, which restarts the clock, and the count up to then.
 
-// stallAllowance is longer than wakeAllowance, since the wake may have begun later than this clock says.
-const stallAllowance = time.Hour
+// StallAllowance is longer than wakeAllowance, since the wake may have begun later than this clock says.
+const StallAllowance = time.Hour
 
 // findStalledWakes fills in [Pool.Stalled] for each pool that a waiting claim asks.
 func (s *Stock) findStalledWakes(v *View) {
@@ -34,9 +34,8 @@ func (s *Stock) findStalledWakes(v *View) {
 	for pool := range asked {
 		counted, due := pool.readStalled(v.Now), 0
 		for _, c := range pool.Members {
-			at := v.StallsAt(c, c.Power)
-			s.noteChanges(v.Now, at)
-			if window.Reached(at, v.Now) {
+			s.noteChanges(v.Now, v.StallsAt(c, c.Power))
+			if v.HasStalled(c) {
 				due++
 			}
 		}
@@ -60,7 +59,7 @@ func (p *Pool) readStalled(now time.Time) int {
 	}
 	record, _ := memory.Read(p.Memory)
 	n := record.Stalled
-	if len(n) != 2 || n[0] < 0 || n[0] > math.MaxInt32 || n[1] < 0 || n[1] > now.Add(stallAllowance).Unix() {
+	if len(n) != 2 || n[0] < 0 || n[0] > math.MaxInt32 || n[1] < 0 || n[1] > now.Add(StallAllowance).Unix() {
 		return 0
 	}
 	if n[1] > 0 {
@@ -84,12 +83,15 @@ func (v *View) StallsAt(c *Cluster, power fleet.Power) time.Time {
 	if asleep {
 		return time.Time{}
 	}
-	return window.MostRecent(pool.askedSince, pool.lastWake, c.Created, c.InstalledAt, c.RunningSince).Add(stallAllowance)
+	return window.MostRecent(pool.askedSince, pool.lastWake, c.Created, c.InstalledAt, c.RunningSince).Add(StallAllowance)
 }
+
+// HasStalled reports whether the clock has run out for a cluster's wake. [Pool.Stalled] also counts those whose clock another wake has restarted.
+func (v *View) HasStalled(c *Cluster) bool { return window.Reached(v.StallsAt(c, c.Power), v.Now) }
 
 // NoteWake restarts the clock for stalled wakes, if it would otherwise have run out for a cluster that is woken now.
 func (p *Pool) NoteWake(now time.Time) {
-	if !p.askedSince.IsZero() && window.Reached(p.askedSince.Add(stallAllowance), now) {
+	if !p.askedSince.IsZero() && window.Reached(p.askedSince.Add(StallAllowance), now) {
 		p.lastWake = memory.RoundUp(now)
 	}
 }
