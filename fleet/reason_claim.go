@@ -16,7 +16,7 @@ const (
 	ReasonLinkMended ReasonCode = "LinkMended"
 	// ReasonLinkLost is for clearing a claim's link to Subject, which another claim has.
 	ReasonLinkLost ReasonCode = "LinkLost"
-	// ReasonClusterLost is for clearing the link of a claim that was never served, because the cluster Subject is gone or unfit.
+	// ReasonClusterLost is for clearing the link of a claim that was never served, because the cluster Subject is gone or defective.
 	ReasonClusterLost ReasonCode = "ClusterLost"
 	// ReasonLifetimeOver is for ending a claim that has had its lifetime, Duration. That is zero if an earlier plan marked it as expired.
 	ReasonLifetimeOver ReasonCode = "LifetimeOver"
@@ -54,7 +54,7 @@ func claimWords(r Reason) string {
 	case ReasonLinkLost:
 		return r.Subject + " went to another claim"
 	case ReasonClusterLost:
-		return r.Subject + " is gone or unfit, and the claim was never served"
+		return r.Subject + " is gone or defective, and the claim was never served"
 	case ReasonLifetimeOver:
 		if r.Duration == 0 {
 			return "it was marked as expired"

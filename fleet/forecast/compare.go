@@ -51,7 +51,7 @@ type Move struct {
 
 // Compare returns the difference between the forecasts before and after a change.
 //
-// Events are the same as actions are in [ComparePlans]. Those on new objects, whose
+// Events are compared as actions are in [ComparePlans]. Those on new objects, whose
 // names are made up, are paired in order within each owner: with three such deletes
 // before and five after, the last two are gained.
 func Compare(before, after Forecast) Difference {
