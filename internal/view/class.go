@@ -56,9 +56,9 @@ const (
 )
 
 const (
-	// A wake is overdue after wakeAllowance, and an install after inStallAllowance times the pool's InstallTime.
+	// A wake is overdue after wakeAllowance, and an install after installAllowance times the pool's InstallTime.
 	wakeAllowance    = 30 * time.Minute
-	inStallAllowance = 3
+	installAllowance = 3
 )
 
 // defectOf judges a cluster that names no claim.
@@ -123,7 +123,7 @@ func InstallTime(pool *fleet.Pool) time.Duration { return cmp.Or(pool.InstallTim
 func Allowance(c *fleet.Cluster, pool *fleet.Pool) time.Duration {
 	switch {
 	case !c.Installed:
-		return inStallAllowance * InstallTime(pool)
+		return installAllowance * InstallTime(pool)
 	case pool.ResumeTimeout > 0:
 		return min(pool.ResumeTimeout, wakeAllowance)
 	default:
