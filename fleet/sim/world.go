@@ -149,7 +149,7 @@ func (w *world) notify(ref fleet.Ref, kind changeKind) {
 func (w *world) recheck(ref fleet.Ref) { w.changed = append(w.changed, ref) }
 
 func (w *world) checkRoom(more int) {
-	if w.store.Len()+more > w.maxObjects {
+	if store.Count(w.store.Peek())+more > w.maxObjects {
 		w.fail(ErrOverloaded, "the fleet needs more than %d objects", w.maxObjects)
 	}
 }

@@ -85,7 +85,7 @@ func readLosses(numbers []int64) (s storedLosses, err error) {
 		return s, errLosses
 	}
 	s.written, s.left = time.Unix(numbers[0], 0).UTC(), int(numbers[1])
-	s.unknownUntil, s.lapsedAt = timeOrZero(numbers[2]), timeOrZero(numbers[3])
+	s.unknownUntil, s.lapsedAt = memory.TimeOrZero(numbers[2]), memory.TimeOrZero(numbers[3])
 	for pair := range slices.Chunk(numbers[lossesHeader:], 2) {
 		if !isLoss(pair) {
 			return storedLosses{}, errLosses
@@ -96,23 +96,9 @@ func readLosses(numbers []int64) (s storedLosses, err error) {
 }
 
 func (s storedLosses) numbers() []int64 {
-	numbers := []int64{memory.RoundUp(s.written).Unix(), int64(s.left), secondOrZero(s.unknownUntil), secondOrZero(s.lapsedAt)}
+	numbers := []int64{memory.RoundUp(s.written).Unix(), int64(s.left), memory.SecondOrZero(s.unknownUntil), memory.SecondOrZero(s.lapsedAt)}
 	for _, l := range s.losses {
 		numbers = append(numbers, l.at.Unix(), int64(min(l.nodes, maxCount)))
 	}
 	return numbers
-}
-
-func timeOrZero(second int64) time.Time {
-	if second == 0 {
-		return time.Time{}
-	}
-	return time.Unix(second, 0).UTC()
-}
-
-func secondOrZero(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return memory.RoundUp(t).Unix()
 }

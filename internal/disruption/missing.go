@@ -55,6 +55,7 @@ func recallMissing(pool *nodePool, owner *Owner) *missing {
 		m.makeUp(stored)
 		m.lapse()
 		if pool.NoWorkWaits {
+			m.lapsedAt = time.Time{}
 			m.keepDraining(remembered)
 		}
 	}
@@ -103,7 +104,6 @@ func (m *missing) reportShrinking() {
 // keepDraining keeps only the nodes that are still draining, whose work has yet to look for a place.
 func (m *missing) keepDraining(remembered int) {
 	draining := 0
-	m.lapsedAt = time.Time{}
 	for _, n := range m.pool.Nodes {
 		if n.Deleting() {
 			draining++

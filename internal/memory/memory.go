@@ -128,6 +128,22 @@ func (r Record) Text() fleet.Memory {
 // RoundUp returns an instant as a memory keeps it: in whole seconds, and never earlier.
 func RoundUp(t time.Time) time.Time { return t.Add(time.Second - 1).Truncate(time.Second).UTC() }
 
+// SecondOrZero returns the number for an optional time: its Unix time, rounded up, or 0 for none.
+func SecondOrZero(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return RoundUp(t).Unix()
+}
+
+// TimeOrZero is the reverse of [SecondOrZero].
+func TimeOrZero(second int64) time.Time {
+	if second == 0 {
+		return time.Time{}
+	}
+	return time.Unix(second, 0).UTC()
+}
+
 // Version returns the number under which a memory notes an owner's version.
 func Version(version string) int64 { return int64(crc32.ChecksumIEEE([]byte(version))) }
 

@@ -29,14 +29,6 @@ func Count(s *fleet.Snapshot) (n int) {
 	return n
 }
 
-// Len returns the number of objects in the store.
-func (st *Store) Len() (n int) {
-	for i := range st.tables {
-		n += st.tables[i].list.Len()
-	}
-	return n
-}
-
 // table is a store's list of one kind.
 type table struct {
 	list fleet.List

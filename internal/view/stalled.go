@@ -34,8 +34,9 @@ func (s *Stock) findStalledWakes(v *View) {
 	for pool := range asked {
 		counted, due := pool.readStalled(v.Now), 0
 		for _, c := range pool.Members {
-			s.noteChanges(v.Now, v.StallsAt(c, c.Power))
-			if v.HasStalled(c) {
+			at := v.StallsAt(c, c.Power)
+			s.noteChanges(v.Now, at)
+			if window.Reached(at, v.Now) {
 				due++
 			}
 		}
@@ -62,9 +63,7 @@ func (p *Pool) readStalled(now time.Time) int {
 	if len(n) != 2 || n[0] < 0 || n[0] > math.MaxInt32 || n[1] < 0 || n[1] > now.Add(StallAllowance).Unix() {
 		return 0
 	}
-	if n[1] > 0 {
-		p.lastWake = time.Unix(n[1], 0).UTC()
-	}
+	p.lastWake = memory.TimeOrZero(n[1])
 	return int(n[0])
 }
 
@@ -98,12 +97,8 @@ func (p *Pool) NoteWake(now time.Time) {
 
 // StalledNumbers returns the list Stalled of the pool's record.
 func (p *Pool) StalledNumbers() []int64 {
-	switch {
-	case !p.lastWake.IsZero():
-		return []int64{int64(p.stalls), p.lastWake.Unix()}
-	case p.stalls > 0:
-		return []int64{int64(p.stalls), 0}
-	default:
+	if p.stalls == 0 && p.lastWake.IsZero() {
 		return nil
 	}
+	return []int64{int64(p.stalls), memory.SecondOrZero(p.lastWake)}
 }
