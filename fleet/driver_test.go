@@ -174,10 +174,13 @@ func TestDriverSettlesACreateByTheMemberThatTheStoreNamed(t *testing.T) {
 	}
 }
 
-func TestDriverDoesNotCountALostCreateAsBuiltWhenTheStoreNamesAnother(t *testing.T) {
+// oneClusterAfter sends a create with each write, a second apart, to a store that assigns names.
+// It returns the script once it has seen lists in which one cluster has appeared.
+func oneClusterAfter(t *testing.T, writes ...func(fleet.Action) (fleet.Revision, error)) *script {
+	t.Helper()
 	d, s := scriptedDriver()
 	lists := fleet.Snapshot{Store: fleet.Store{AssignsNames: true}}
-	for i, write := range []func(fleet.Action) (fleet.Revision, error){timeOut, accept} {
+	for i, write := range writes {
 		s.now = s.now.Add(time.Second)
 		s.plan.Actions = []fleet.Action{{Kind: fleet.Create, Object: ref(fleet.KindCluster, fmt.Sprint("placeholder", i)), Pool: poolA}}
 		_, _ = d.Reconcile(lists, write)
@@ -186,25 +189,19 @@ func TestDriverDoesNotCountALostCreateAsBuiltWhenTheStoreNamesAnother(t *testing
 	s.plan, lists.Clusters = fleet.Plan{}, []fleet.Cluster{{Meta: fleet.Meta{Name: "17"}, Pool: poolA.Key}}
 	_, err := d.Reconcile(lists, accept)
 	require.NoError(t, err)
+	return s
+}
+
+func TestDriverDoesNotCountALostCreateAsBuiltWhenTheStoreNamesAnother(t *testing.T) {
+	s := oneClusterAfter(t, timeOut, accept)
 	require.Len(t, s.seen.Pending, 1)
 	assert.False(t, s.seen.Pending[0].Acknowledged, "the create that is left may be the lost one")
 	assert.Equal(t, s.now.Add(fleet.PendingFor), s.seen.Pending[0].Expires, "or it may be the later one")
 }
 
 func TestDriverDoubtsOneAcknowledgedCreateForEachThatGotNoAnswer(t *testing.T) {
-	d, s := scriptedDriver()
-	lists := fleet.Snapshot{Store: fleet.Store{AssignsNames: true}}
-	for i, write := range []func(fleet.Action) (fleet.Revision, error){timeOut, timeOut, accept, accept} {
-		s.now = s.now.Add(time.Second)
-		s.plan.Actions = []fleet.Action{{Kind: fleet.Create, Object: ref(fleet.KindCluster, fmt.Sprint("placeholder", i)), Pool: poolA}}
-		_, _ = d.Reconcile(lists, write)
-	}
-
-	s.plan, lists.Clusters = fleet.Plan{}, []fleet.Cluster{{Meta: fleet.Meta{Name: "17"}, Pool: poolA.Key}}
-	_, err := d.Reconcile(lists, accept)
-	require.NoError(t, err)
 	var acknowledged []bool
-	for _, p := range s.seen.Pending {
+	for _, p := range oneClusterAfter(t, timeOut, timeOut, accept, accept).seen.Pending {
 		acknowledged = append(acknowledged, p.Acknowledged)
 	}
 	assert.Equal(t, []bool{false, false, true}, acknowledged)

@@ -50,8 +50,9 @@ func survivesMemory(memory fleet.Memory) error {
 	s.Pools[0].Memory, s.NodePools[0].Memory, s.Placements[0].Memory = memory, memory, memory
 	plan := fleetplan.Plan(s)
 	for _, left := range fleetplan.Plan(fleet.Apply(s, plan.Actions)).Problems {
-		if left.Field == "memory" {
-			return fmt.Errorf("the plan leaves an unreadable memory: %s", left)
+		// A readable memory may say that the node pool's nodes go unreplaced, and no plan can mend that.
+		if left.Field != "replicas" {
+			return fmt.Errorf("the plan leaves a problem: %s", left)
 		}
 	}
 	for _, property := range []fleettest.Property{wellFormed, fleettest.Complete, fleettest.Punctual, fleettest.AtEnd(fleettest.Safety()...)} {
