@@ -1,7 +1,6 @@
 package conditions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,32 +63,54 @@ func firstMatch(patterns []pattern, text string) (failure fleet.Failure, found b
 	return fleet.Failure{Class: fleet.FailureOther}, false
 }
 
+// longestGap is how many characters "..." stands for at most.
+const longestGap = 80
+
 // pattern is matched against text in lower case.
 type pattern struct {
 	means fleet.Failure
-	// head is all that comes before the first gap.
-	head string
-	// whole is nil for a pattern without a gap.
-	whole *regexp.Regexp
+	// parts are the texts between its gaps.
+	parts []string
 }
 
 func compile(class fleet.FailureClass, texts ...string) []pattern {
 	var patterns []pattern
 	for _, text := range texts {
-		if text == "" {
-			continue
+		if text != "" {
+			patterns = append(patterns, pattern{fleet.Failure{Class: class, Pattern: text}, strings.Split(strings.ToLower(text), "...")})
 		}
-		lower := strings.ToLower(text)
-		head, _, hasGap := strings.Cut(lower, "...")
-		p := pattern{means: fleet.Failure{Class: class, Pattern: text}, head: head}
-		if hasGap {
-			p.whole = regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(lower), `\.\.\.`, `.{0,80}`))
-		}
-		patterns = append(patterns, p)
 	}
 	return patterns
 }
 
+// occursIn takes one pass over the text for each part. A regular expression needs
+// a state for each character of each gap, and so takes seconds for a long row of dots.
 func (p *pattern) occursIn(text string) bool {
-	return strings.Contains(text, p.head) && (p.whole == nil || p.whole.MatchString(text))
+	if found := strings.Contains(text, p.parts[0]); !found || len(p.parts) == 1 {
+		return found
+	}
+	// The first part may start anywhere.
+	ends := slices.Repeat([]bool{true}, len(text)+1)
+	for _, part := range p.parts {
+		ends = endsAfterGap(text, part, ends)
+	}
+	return slices.Contains(ends, true)
+}
+
+// endsAfterGap marks the offsets at which part ends, if it starts within a gap of one that is marked in before.
+func endsAfterGap(text, part string, before []bool) []bool {
+	ends, room := make([]bool, len(before)), -1
+	// With the newline, the loop also visits the offset at the end of the text.
+	for i, r := range text + "\n" {
+		if before[i] {
+			room = longestGap
+		}
+		if room >= 0 && strings.HasPrefix(text[i:], part) {
+			ends[i+len(part)] = true
+		}
+		if room--; r == '\n' {
+			room = -1
+		}
+	}
+	return ends
 }

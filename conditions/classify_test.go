@@ -111,7 +111,7 @@ func TestWithGoesFirstAndLeavesItsTableAlone(t *testing.T) {
 
 // A pattern matches its own text, whatever bytes it is made of.
 func FuzzPattern(f *testing.F) {
-	for _, seed := range []string{"a...b", "....", `\...\`, "(?i)...[", "İ...ß", "\xff...\n"} {
+	for _, seed := range []string{"a...b", "....", `\...\`, "(?i)...[", "İ...ß", "\xff...\n", strings.Repeat(".", 3600)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, pattern string) {
