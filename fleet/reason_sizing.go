@@ -33,7 +33,7 @@ const (
 	// ReasonSizeUntrusted holds a move that rests on Have nodes, counted while the API server is down.
 	ReasonSizeUntrusted ReasonCode = "SizeUntrusted"
 	// ReasonSizeUncounted holds the size of a cluster whose node count is unknown, and then
-	// has no Subject. With one, it is for the first size of such a cluster.
+	// has no Subject. With one, it is for a first size that rests on no count that can be trusted.
 	ReasonSizeUncounted ReasonCode = "SizeUncounted"
 	// ReasonSizePaused holds every write of sizing to a paused cluster. It has no Subject.
 	ReasonSizePaused ReasonCode = "SizePaused"

@@ -44,8 +44,9 @@ func clusterFaults(c *fleet.Cluster) []fleet.Fault {
 // cluster is a valid cluster, with the size that it has and the one that it should have.
 type cluster struct {
 	*fleet.Cluster
-	current datedSize
-	target  target
+	// current is the size that it has, and required the one that it was last seen to wait for.
+	current, required datedSize
+	target            target
 	// decreases says that the target is below the current size, and delay is how long the move waits.
 	decreases bool
 	delay     time.Duration
@@ -57,22 +58,31 @@ type cluster struct {
 
 // assess finds a cluster's target, and what the move to it waits for.
 func (p *policy) assess(of *fleet.Cluster, count nodeCount, now time.Time) *cluster {
-	c := &cluster{Cluster: of, current: storedSize(of, fleet.ConditionSizeComputed, now)}
-	if c.target = p.targetOf(of.Sizing, c.current.size, count); c.target.size == nil {
+	c := &cluster{
+		Cluster: of, current: storedSize(of, fleet.ConditionSizeComputed, now), required: storedSize(of, fleet.ConditionSizeRequired, now),
+	}
+	if c.target = p.targetOf(c, count); c.target.size == nil {
 		return c
 	}
 	c.decreases, c.delay = p.isDecrease(c.current.size, c.target.size), p.IncreaseDelay
 	if c.decreases {
 		c.delay = p.DecreaseDelay
 	}
-	if required := storedSize(of, fleet.ConditionSizeRequired, now); required.size == c.target.size.Name {
-		c.waitingSince = required.since
+	if c.required.size == c.target.size.Name {
+		c.waitingSince = c.required.since
 	}
 	return c
 }
 
 func (c *cluster) wantsToMove() bool {
 	return c.target.size != nil && c.target.size.Name != c.current.size
+}
+
+// mustPublish reports whether a size has to replace the published one. For a cluster without
+// a size, that is the last record of what it had, so it stays until another is called for.
+func (c *cluster) mustPublish(size string) bool {
+	published := c.Sizing.Published
+	return published != size && (size != "" || c.target.size != nil && c.target.size.Name != published)
 }
 
 // has reports whether the cluster has a condition already, whatever its message and time.

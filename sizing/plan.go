@@ -114,7 +114,7 @@ func pausedAt(c *fleet.ClusterSizing, now time.Time) (paused bool, until time.Ti
 
 // neededWrite returns the most important kind of write that a cluster needs. It is empty for a settled one.
 func (p planner) neededWrite(c *cluster) fleet.ActionKind {
-	if c.wantsToMove() || c.Sizing.Published != c.current.size {
+	if c.wantsToMove() || c.mustPublish(c.current.size) {
 		return fleet.SetSize
 	}
 	if _, needed := p.policy.configure(c.Sizing, c.current.size); needed {

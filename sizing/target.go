@@ -1,8 +1,6 @@
 package sizing
 
 import (
-	"cmp"
-
 	"github.com/fleetplan/fleetplan/fleet"
 )
 
@@ -21,18 +19,18 @@ func usesNodePools(c *fleet.ClusterSizing) bool {
 
 // targetOf takes the first source that a cluster has: an override, its load, the
 // count of its control plane, the sum of its node pools.
-func (p *policy) targetOf(c *fleet.ClusterSizing, current string, pools nodeCount) target {
-	switch {
-	case usesNodePools(c) && pools.unknown:
-		return p.withoutCount(current, c.Published)
-	case usesNodePools(c):
-		return p.byNodePools(pools, current, c.APIServerUp)
-	case c.Override != "":
-		return p.byOverride(c.Override)
-	case c.ByLoad:
-		return p.byLoad(c.Recommended)
+func (p *policy) targetOf(c *cluster, pools nodeCount) target {
+	switch facts := c.Sizing; {
+	case usesNodePools(facts) && pools.unknown:
+		return p.withoutCount(c)
+	case usesNodePools(facts):
+		return p.byNodePools(c, pools)
+	case facts.Override != "":
+		return p.byOverride(facts.Override)
+	case facts.ByLoad:
+		return p.byLoad(facts.Recommended)
 	default:
-		return p.byNodes(*c.NodeCount)
+		return p.byNodes(*facts.NodeCount)
 	}
 }
 
@@ -59,12 +57,14 @@ func (p *policy) byNodes(nodes int) target {
 // byNodePools distrusts observed counts while the API server is down: nodes then
 // seem to vanish, and a smaller control plane would deepen the outage. Any size is
 // better than none, though.
-func (p *policy) byNodePools(pools nodeCount, current string, apiServerUp bool) target {
+func (p *policy) byNodePools(c *cluster, pools nodeCount) target {
 	t := p.byNodes(pools.nodes)
 	switch {
-	case apiServerUp || !pools.observed || current == "":
+	case c.Sizing.APIServerUp || !pools.observed:
 		return t
-	case t.size.Name == current:
+	case c.current.size == "":
+		return p.noSmallerThanBefore(c, t)
+	case t.size.Name == c.current.size:
 		return target{}
 	default:
 		t.why.Code = fleet.ReasonSizeUntrusted
@@ -72,14 +72,24 @@ func (p *policy) byNodePools(pools nodeCount, current string, apiServerUp bool) 
 	}
 }
 
-// withoutCount keeps a cluster's size, since an unknown count is not zero. One that has
-// no size gets the smallest, unless it is published as another: it has then only lost
-// its conditions, as in a restore from a backup.
-func (p *policy) withoutCount(current, published string) target {
-	if current != "" {
+// withoutCount keeps a cluster's size, since an unknown count is not zero.
+func (p *policy) withoutCount(c *cluster) target {
+	if c.current.size != "" {
 		return target{why: fleet.Reason{Code: fleet.ReasonSizeUncounted}}
 	}
-	return targetFor(cmp.Or(p.named[published], p.ascending[0]), fleet.ReasonSizeUncounted)
+	return p.noSmallerThanBefore(c, targetFor(p.ascending[0], fleet.ReasonSizeUncounted))
+}
+
+// noSmallerThanBefore raises a guess at a first size to the size that the cluster is
+// published as, or already waits for. Such a cluster is not new. It has only lost its
+// conditions, as in a restore from a backup, and a guess must not shrink it.
+func (p *policy) noSmallerThanBefore(c *cluster, guess target) target {
+	for _, name := range [...]string{c.Sizing.Published, c.required.size} {
+		if before := p.named[name]; before != nil && before.From > guess.size.From {
+			guess = targetFor(before, fleet.ReasonSizeUncounted)
+		}
+	}
+	return guess
 }
 
 func targetFor(size *fleet.Size, code fleet.ReasonCode) target {

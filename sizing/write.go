@@ -75,7 +75,7 @@ func (p planner) wait(c *cluster, cause, message string) {
 // publish makes the published size and the settings follow the size as it now
 // stands. That finishes a half-written move too, so no delay or limit applies.
 func (p planner) publish(c *cluster, size string, why fleet.Reason) {
-	if c.Sizing.Published != size {
+	if c.mustPublish(size) {
 		a := fleet.NewAction(fleet.SetSize, c.Cluster, why)
 		a.Size = size
 		p.Add(a)

@@ -90,7 +90,8 @@ func SizingStopped(before, after fleet.Snapshot) error {
 
 // SizesInForce is the [Invariant] that each cluster has its size, unless its delay
 // runs or the window is full; that the size is published; and that the settings
-// are those of the size, with none left over from another.
+// are those of the size, with none left over from another. A cluster without a
+// size may stay published as it was, until it should have another.
 func SizesInForce(_, after fleet.Snapshot) error {
 	if len(after.Outstanding()) > 0 {
 		return nil
@@ -100,7 +101,8 @@ func SizesInForce(_, after fleet.Snapshot) error {
 		if due != nil && due.Name != size && !mustWaitForSize(after, c, due) {
 			return fmt.Errorf("%s has size %q and not %s, though its delay is over and the window has room", c.Ref(), size, due.Name)
 		}
-		if c.Sizing.Published != size {
+		lastRecord := size == "" && (due == nil || due.Name == c.Sizing.Published)
+		if c.Sizing.Published != size && !lastRecord {
 			return fmt.Errorf("%s has size %q, but is published as %q", c.Ref(), size, c.Sizing.Published)
 		}
 		if err := settingsInForce(after.Sizing, c, sizeNamed(after.Sizing, size)); err != nil {

@@ -77,11 +77,11 @@ func sizeDue(s fleet.Snapshot, c *fleet.Cluster) (due *fleet.Size, known bool) {
 	}
 	nodes, observed, known := nodesUnder(s, c)
 	uncounted := c.Sizing.NodeCount == nil && count(s.NodePools, unlinkedAndInvalid) == len(s.NodePools)
-	if current, _ := sizeIn(c, fleet.ConditionSizeComputed); current != "" && (uncounted || observed && !c.Sizing.APIServerUp) {
-		return nil, known
-	}
-	if published := sizeNamed(s.Sizing, c.Sizing.Published); uncounted && published != nil {
-		return published, known
+	if uncounted || observed && !c.Sizing.APIServerUp {
+		if current, _ := sizeIn(c, fleet.ConditionSizeComputed); current != "" {
+			return nil, known
+		}
+		nodes = max(nodes, nodesOnRecord(s.Sizing, c))
 	}
 	for size := range each(s.Sizing.Sizes) {
 		if holdsNodes(size, nodes) {
@@ -89,6 +89,17 @@ func sizeDue(s fleet.Snapshot, c *fleet.Cluster) (due *fleet.Size, known bool) {
 		}
 	}
 	return due, known
+}
+
+// nodesOnRecord returns the fewest nodes that a cluster had, to judge by the sizes that it is published as and waits for.
+func nodesOnRecord(policy *fleet.Sizing, c *fleet.Cluster) (nodes int) {
+	required, _ := sizeIn(c, fleet.ConditionSizeRequired)
+	for size := range each(policy.Sizes) {
+		if size.Name == c.Sizing.Published || size.Name == required {
+			nodes = max(nodes, size.From)
+		}
+	}
+	return nodes
 }
 
 // unlinkedAndInvalid reports whether a node pool may belong to any cluster of its namespace.

@@ -98,8 +98,10 @@ func drawSizedCluster(t *rapid.T, s *fleet.Snapshot) fleet.Cluster {
 		})
 		return size
 	}
-	if !quarter(t, "new") {
+	if !quarter(t, "unsized") {
 		sizing.Published = stamp(fleet.ConditionSizeComputed)
+	} else if half(t, "restored") {
+		sizing.Published = drawSizeName(t)
 	}
 	if half(t, "waiting") {
 		stamp(fleet.ConditionSizeRequired)

@@ -2,6 +2,7 @@ package fleettest_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,10 +43,12 @@ func TestSizingAndProgressInvariantsCatchAMisledPlanner(t *testing.T) {
 			c.mislead(&s)
 			return fleet.Chain(sizing.Plan, conditions.Plan)(s)
 		}
-		var err error
-		for seed := 0; err == nil && seed < 500; seed++ {
-			err = fleettest.AtEnd(c.invariant)(misled, snapshots.Example(seed))
+		// One wrong fact can break an invariant in several ways, so the first violation may be another.
+		caught := false
+		for seed := 0; !caught && seed < 500; seed++ {
+			err := fleettest.AtEnd(c.invariant)(misled, snapshots.Example(seed))
+			caught = err != nil && strings.Contains(strings.SplitN(err.Error(), "\n", 2)[0], want)
 		}
-		require.ErrorContains(t, err, want)
+		require.True(t, caught, "no violation says %q", want)
 	}
 }
