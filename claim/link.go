@@ -6,7 +6,6 @@ import (
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/draft"
 	"github.com/fleetplan/fleetplan/internal/view"
-	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // mendClusterEnd finishes a handover that stopped after its Assign, or whose Bind was lost.
@@ -26,7 +25,7 @@ func (p *planner) mendClaimEnd(c *view.Claim) {
 	why := fleet.Reason{Code: fleet.ReasonLinkMended}
 	p.dropLostLink(c)
 	linked := p.assign(c, c.Target, why)
-	if window.Reached(c.Expires, p.Now) {
+	if c.EndsOnceLinked(p.Now) {
 		p.end(c)
 		return
 	}

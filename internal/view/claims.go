@@ -105,6 +105,11 @@ func (c *Claim) Ended() bool {
 	return c.Deleting() || c.Conditions.Find(fleet.ConditionExpired).Status == fleet.True
 }
 
+// EndsOnceLinked reports whether the claim's lifetime ran out while its end of the link was lost.
+func (c *Claim) EndsOnceLinked(now time.Time) bool {
+	return c.State == LacksAssign && window.Reached(c.Expires, now)
+}
+
 // GivesUpAt is when a claim stops waiting, or zero for never.
 func (c *Claim) GivesUpAt() time.Time {
 	if c.Patience == 0 || c.Created.IsZero() {
@@ -122,9 +127,9 @@ func (c *Claim) LosesClusterAt() time.Time {
 	return c.Target.nextDefect()
 }
 
-func (s *Stock) readClaims(v *View, clusters *clusterIndex, tenure Tenure) {
+// readClaims returns the leaving claims that name a cluster which does not name them.
+func (s *Stock) readClaims(v *View, clusters *clusterIndex, tenure Tenure) (leaving []*Claim) {
 	s.Claims = make([]Claim, len(s.claims.items))
-	var leaving []*Claim
 	for i := range s.Claims {
 		c := &s.Claims[i]
 		c.Claim = &s.claims.items[i]
@@ -148,7 +153,7 @@ func (s *Stock) readClaims(v *View, clusters *clusterIndex, tenure Tenure) {
 			}
 		}
 	}
-	s.releaseWith(leaving, tenure)
+	return leaving
 }
 
 func claimIsValid(v *View, c *fleet.Claim, faults []fleet.Fault) bool {

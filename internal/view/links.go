@@ -32,6 +32,17 @@ func (s *Stock) resolveLinks(now time.Time) {
 	slices.SortStableFunc(s.Waiting, func(a, b *Claim) int { return cmp.Compare(b.Priority, a.Priority) })
 }
 
+// releaseOverdue releases the cluster of each claim that ends once it is linked, and reports whether there is one.
+func (s *Stock) releaseOverdue(now time.Time) (found bool) {
+	for _, c := range s.Unlinked {
+		if c.EndsOnceLinked(now) {
+			c.Target.MoveTo(Released)
+			found = true
+		}
+	}
+	return found
+}
+
 // mayLinkWith reports whether a link between the two is the cluster's pool's to mend.
 func (c *Claim) mayLinkWith(cluster *Cluster) bool {
 	return cluster != nil && cluster.Owner.Serves() && c.Asks(cluster)

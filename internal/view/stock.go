@@ -43,8 +43,12 @@ func (v *View) Stock(tenure Tenure) Stock {
 	s := Stock{pools: lists.pools, claims: lists.claims}
 	s.readPools(v)
 	s.readClusters(v, &lists.clusters)
-	s.readClaims(v, &lists.clusters, tenure)
+	leaving := s.readClaims(v, &lists.clusters, tenure)
+	s.releaseWith(leaving, tenure, v.Now)
 	s.resolveLinks(v.Now)
+	if tenure == UntilExpired && s.releaseOverdue(v.Now) {
+		s.releaseWith(leaving, tenure, v.Now)
+	}
 	s.placeWaitingClaims(v)
 	s.findDivertedClaims()
 	return s

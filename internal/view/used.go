@@ -36,14 +36,14 @@ func (c *Claim) keepUsedCluster() {
 
 // releaseWith makes each leaving claim the holder of the cluster that it has used,
 // although that does not name it, unless a live claim has the cluster.
-func (s *Stock) releaseWith(leaving []*Claim, tenure Tenure) {
+func (s *Stock) releaseWith(leaving []*Claim, tenure Tenure, now time.Time) {
 	slices.SortFunc(leaving, ClaimsByAge)
 	for _, c := range leaving {
 		cluster := c.Target
 		if !c.hasUsed() || cluster.Holder != nil || cluster.inUse {
 			continue
 		}
-		if c.Rival = s.FindClaim(cluster.Claim); c.Rival != nil && c.Rival.State != Leaving {
+		if c.Rival = s.FindClaim(cluster.Claim); c.Rival != nil && c.Rival.State != Leaving && !c.Rival.EndsOnceLinked(now) {
 			continue
 		}
 		cluster.Holder = c
