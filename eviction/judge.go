@@ -14,6 +14,9 @@ import (
 // what they spend of a rate is remembered before the first delete.
 func judgeAll(d *draft.Draft, line []request) []decision {
 	slices.SortFunc(line, func(a, b request) int { return a.eviction.CompareAge(&b.eviction.Meta) })
+	// One that is in doubt spends no room. It goes last, since a later one's delete may end its doubt.
+	inDoubt := slices.DeleteFunc(slices.Clone(line), func(r request) bool { return !r.inDoubt() })
+	line = append(slices.DeleteFunc(line, request.inDoubt), inDoubt...)
 	decisions := make([]decision, len(line))
 	for i, r := range line {
 		bindings := r.of.byCluster[r.eviction.Cluster]
@@ -71,6 +74,12 @@ func mayHaveDeleted(e *fleet.Eviction, b *view.Binding) bool {
 	valid := e.Conditions.Find(fleet.ConditionValid)
 	undated := b.Created.IsZero() || valid.LastTransitionTime.IsZero()
 	return valid.Reason == string(fleet.ReasonBindingFound) && undated && valid.Message != found(b).String()
+}
+
+// inDoubt reports whether an eviction cannot tell the binding on its cluster from one that it has deleted.
+func (r request) inDoubt() bool {
+	bindings := r.of.byCluster[r.eviction.Cluster]
+	return len(bindings) == 1 && mayHaveDeleted(r.eviction, bindings[0])
 }
 
 func (p *placementEvictions) judgeBinding(d *draft.Draft, e *fleet.Eviction, b *view.Binding) (outcome, fleet.Reason) {
