@@ -47,7 +47,8 @@ type outlook struct {
 	// size is how many usable clusters it wants for itself, and claims how many claims are placed in it.
 	// A stalled wake counts as a claim, since no other can have that cluster.
 	size, claims int
-	// failing is set while the pool backs off. futile is set while its creates are refused, or its new clusters get stuck.
+	// failing is set while the pool backs off. futile is set while its controller reports an error,
+	// its creates are refused, or its new clusters get stuck.
 	failing, futile bool
 }
 
@@ -62,7 +63,8 @@ func (c *chooser) outlookOf(pool *Pool) *outlook {
 	target, retry := Target(pool.Pool, c.now), creates.RetryAt(pool.Pool)
 	c.outlooks[pool] = &outlook{
 		size: usableWanted(pool, target.Size-pool.Stalled), claims: pool.Stalled,
-		failing: failures.BacksOff(pool.Pool), futile: c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
+		failing: failures.BacksOff(pool.Pool),
+		futile:  pool.ControllerError != "" || c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
 	}
 	if c.view.Store.NoMemory {
 		c.outlooks[pool].failing = slices.ContainsFunc(pool.Members, c.isKeptAsFailed)
@@ -128,8 +130,7 @@ func (c *chooser) canBuild(pool *Pool) bool {
 func (c *chooser) hasRoom(pool *Pool) bool {
 	promised := c.outlookOf(pool).claims - pool.Usable()
 	switch quota := c.quotas[pool.Quota]; {
-	case pool.ControllerError != "",
-		pool.Count(Overdue) >= ptr.Or(pool.MaxConcurrent, math.MaxInt),
+	case pool.Count(Overdue) >= ptr.Or(pool.MaxConcurrent, math.MaxInt),
 		pool.Total()+promised >= ptr.Or(pool.MaxSize, math.MaxInt),
 		quota != nil && (!quota.Invalid.IsZero() || pool.NewWeight() > quota.Free()):
 		return false
