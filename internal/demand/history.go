@@ -71,10 +71,12 @@ func (h *History) isEmpty() bool { return h.atLast == 0 }
 // pool comes to rest too. It reports whether the history changed. The first claim
 // starts the week again.
 func (h *History) Begin(now time.Time) bool {
-	if h.hasBegun() || now.Unix() == 0 || !isTime(now.Unix()) {
+	if h.hasBegun() || !isTime(now.Unix()) {
 		return false
 	}
-	h.began, h.last = now.Unix(), now.Unix()
+	// Zero is no time, and a simulated clock may well start there.
+	h.began = cmp.Or(now.Unix(), -1)
+	h.last = h.began
 	return true
 }
 

@@ -24,6 +24,15 @@ func TestNothingIsStoredBeforeTheFirstClaim(t *testing.T) {
 	assert.Empty(t, stored(&h).Text())
 }
 
+func TestUnusedPoolBeginsAtTheEpochToo(t *testing.T) {
+	var h History
+	epoch := time.Unix(0, 0)
+	require.True(t, h.Begin(epoch))
+	read, err := Read(stored(&h), epoch)
+	require.NoError(t, err)
+	assert.False(t, read.Begin(epoch.Add(time.Minute)))
+}
+
 func TestUnusedPoolRemembersWhenItBegan(t *testing.T) {
 	var h History
 	require.True(t, h.Begin(monday))
