@@ -220,7 +220,7 @@ func (e holdEvidence) trueOfSizing(object fleet.Object) bool {
 	case fleet.ReasonSizeUntrusted:
 		return sized && !c.Sizing.APIServerUp
 	case fleet.ReasonSizeUncounted:
-		return sized && c.Sizing.NodeCount == nil && count(e.after.NodePools, unlinkedAndInvalid) == len(e.after.NodePools)
+		return sized && isUncounted(e.after, c)
 	}
 	return true
 }

@@ -15,10 +15,14 @@ import (
 
 func validNodePool(s fleet.Snapshot, p *fleet.NodePool) bool {
 	a, repair := ptr.Or(p.Autoscaling, fleet.Autoscaling{}), ptr.Or(p.Repair, fleet.Repair{})
-	buildsFirst := ptr.Or(p.Surge, 0) > 0 || p.Surge == nil && p.Version != ""
 	return readable(s.NodePools, p) && min(p.Replicas, p.ObservedReplicas, a.Min, ptr.Or(p.Surge, 0)) >= 0 && a.Min <= a.Max &&
 		min(ptr.Or(p.Expiry.MaxAge, 0), p.Expiry.Spread, p.Expiry.ForceAfter, ptr.Or(p.IdleDelay, 0), p.JoinTimeout, repair.After) >= 0 &&
-		!outOfRange(repair.MaxDown) && (!s.Store.NoMemory || !buildsFirst)
+		!outOfRange(repair.MaxDown) && !beyondTheStore(s, p)
+}
+
+// beyondTheStore reports whether a node pool builds its replacements first, in a store that has no memory for them.
+func beyondTheStore(s fleet.Snapshot, p *fleet.NodePool) bool {
+	return s.Store.NoMemory && (ptr.Or(p.Surge, 0) > 0 || p.Surge == nil && p.Version != "")
 }
 
 // nodesOf returns the nodes that name a pool.

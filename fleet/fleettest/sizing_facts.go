@@ -76,7 +76,7 @@ func sizeDue(s fleet.Snapshot, c *fleet.Cluster) (due *fleet.Size, known bool) {
 		return sizeNamed(s.Sizing, c.Sizing.Recommended), true
 	}
 	nodes, observed, known := nodesUnder(s, c)
-	uncounted := c.Sizing.NodeCount == nil && count(s.NodePools, unlinkedAndInvalid) == len(s.NodePools)
+	uncounted := isUncounted(s, c)
 	if uncounted || observed && !c.Sizing.APIServerUp {
 		if current, _ := sizeIn(c, fleet.ConditionSizeComputed); current != "" {
 			return nil, known
@@ -102,15 +102,22 @@ func nodesOnRecord(policy *fleet.Sizing, c *fleet.Cluster) (nodes int) {
 	return nodes
 }
 
+// isUncounted reports whether a cluster gives no count, in a snapshot whose node pools tell nothing.
+func isUncounted(s fleet.Snapshot, c *fleet.Cluster) bool {
+	return c.Sizing.NodeCount == nil && count(s.NodePools, func(p *fleet.NodePool) bool { return !unlinkedAndInvalid(s, p) }) == 0
+}
+
 // unlinkedAndInvalid reports whether a node pool may belong to any cluster of its namespace.
-func unlinkedAndInvalid(p *fleet.NodePool) bool { return p.Cluster.Name == "" && len(p.Invalid) > 0 }
+func unlinkedAndInvalid(s fleet.Snapshot, p *fleet.NodePool) bool {
+	return p.Cluster.Name == "" && (len(p.Invalid) > 0 || beyondTheStore(s, p))
+}
 
 func nodesUnder(s fleet.Snapshot, c *fleet.Cluster) (nodes int, observed, known bool) {
 	if c.Sizing.NodeCount != nil {
 		return *c.Sizing.NodeCount, false, true
 	}
 	for pool := range each(s.NodePools) {
-		if unlinkedAndInvalid(pool) && pool.Namespace == c.Namespace {
+		if unlinkedAndInvalid(s, pool) && pool.Namespace == c.Namespace {
 			return 0, false, false
 		}
 		if pool.Cluster != c.Key() {
@@ -120,7 +127,7 @@ func nodesUnder(s fleet.Snapshot, c *fleet.Cluster) (nodes int, observed, known 
 		if pool.Autoscaling != nil {
 			n, observed = pool.ObservedReplicas, true
 		}
-		if n < 0 || !readable(s.NodePools, pool) {
+		if n < 0 || !readable(s.NodePools, pool) || beyondTheStore(s, pool) {
 			return 0, false, false
 		}
 		nodes += n

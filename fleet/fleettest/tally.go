@@ -211,7 +211,7 @@ func (t tally) refuses(b *fleet.Budget, d departures) error {
 		return errors.New("its owner has no wanted number, for a MaxUnavailable of " + b.MaxUnavailable.String())
 	default:
 		ceiling, _ := shareOf(b.MaxUnavailable, max(t.whole, min(d.dead, 1)))
-		if needed > 0 && t.unavailable+needed > ceiling {
+		if needed > 0 && t.unavailable > ceiling-needed {
 			return fmt.Errorf("that makes %d unavailable, for a MaxUnavailable of %s", t.unavailable+needed, b.MaxUnavailable)
 		}
 		if d.dead > 0 && t.leaving+d.dead > ceiling {

@@ -114,7 +114,8 @@ func replace(v reflect.Value, places []reflect.Value, choice *rand.Rand) {
 			}
 		}
 	case v.Type() == zoneType:
-		v.Set(reflect.ValueOf(time.FixedZone("odd", choice.IntN(48*3600)-24*3600)))
+		// The invariants use the cron library's search, which needs an offset of whole minutes.
+		v.Set(reflect.ValueOf(time.FixedZone("odd", 60*(choice.IntN(48*60)-24*60))))
 	case !v.IsNil() && choice.IntN(2) == 0:
 		v.SetZero()
 	case v.Kind() == reflect.Slice:
