@@ -137,6 +137,9 @@ func (p *poolPlan) delete(c change) {
 		}
 		p.gate.Admit(request)
 	}
+	if q := p.builder.quota; q != nil && (c.disruption == fleet.DisruptionStale || c.disruption == fleet.DisruptionExpired) {
+		q.lend(p.pool.NewWeight())
+	}
 	c.freesStock = c.cluster.Class.InStock()
 	p.changes = append(p.changes, c)
 	p.stock.remove(c.cluster)

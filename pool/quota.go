@@ -13,6 +13,8 @@ type quota struct {
 	*view.Quota
 	// plans has its valid pools, oldest first.
 	plans []*poolPlan
+	// unbuilt is the part of Used that is only set aside, for the spare stock of pools that are out of scope.
+	unbuilt int64
 	round
 }
 
@@ -84,6 +86,20 @@ func (q *quota) regains(s *stock, c *view.Cluster) bool {
 		return true
 	}
 	return cmp.Or(cmp.Compare(stockWeight(s.pool)-weight, stockWeight(q.next.pool)), poolsByAge(s.pool, q.next.pool)) < 0
+}
+
+// stockUp builds one spare cluster for a pool.
+func (q *quota) stockUp(p *poolPlan) {
+	if p.create(whyCreate(p.stock, p.builder)); !p.inScope {
+		q.unbuilt += p.pool.NewWeight()
+	}
+}
+
+// lend frees room that is only set aside, for a pool that has just deleted a cluster to replace it. The
+// next plan would find that room free, and the old cluster pays it back.
+func (q *quota) lend(weight int64) {
+	lent := min(q.unbuilt, weight)
+	q.unbuilt, q.Used = q.unbuilt-lent, q.Used-lent
 }
 
 func stockWeight(pool *view.Pool) int64 { return int64(pool.Stock()) * pool.NewWeight() }

@@ -137,7 +137,7 @@ func buildFirstClusters(d *draft.Draft, q *quota) (waiting *poolPlan) {
 			continue
 		}
 		if room := q.kept + p.pool.NewWeight(); room <= q.Free() {
-			p.create(whyCreate(p.stock, p.builder))
+			q.stockUp(p)
 		} else if p.stock.target.Size > 0 && makeRoom(d, q, []int64{room}, keepLast, fleet.ReasonShareQuota) {
 			return p
 		}
@@ -158,7 +158,7 @@ func buildSpare(q *quota) (waiting *poolPlan) {
 		case p.stock.backsOff || creatable(p) == 0:
 			return passes
 		case weight <= q.Free()-q.kept:
-			p.create(whyCreate(p.stock, p.builder))
+			q.stockUp(p)
 			return goesOn
 		case p.pool.Stock() == 0 || stockWeight(p.pool) > room:
 			return passes
