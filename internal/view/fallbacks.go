@@ -48,7 +48,7 @@ type outlook struct {
 	// A stalled wake counts as a claim, since no other can have that cluster.
 	size, claims int
 	// failing is set while the pool backs off. futile is set while its controller reports an error,
-	// its creates are refused, or its new clusters get stuck.
+	// an invalid cluster takes the place of one for a claim, its creates are refused, or its new clusters get stuck.
 	failing, futile bool
 }
 
@@ -64,7 +64,7 @@ func (c *chooser) outlookOf(pool *Pool) *outlook {
 	c.outlooks[pool] = &outlook{
 		size: usableWanted(pool, target.Size-pool.Stalled), claims: pool.Stalled,
 		failing: failures.BacksOff(pool.Pool),
-		futile:  pool.ControllerError != "" || c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
+		futile:  pool.ControllerError != "" || pool.UnreadableStock > 0 || c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
 	}
 	if c.view.Store.NoMemory {
 		c.outlooks[pool].failing = slices.ContainsFunc(pool.Members, c.isKeptAsFailed)
@@ -160,7 +160,7 @@ func (c *chooser) hasHeadroom(pool *Pool) bool {
 // place counts a claim in a pool, and sets aside what a cluster for it will take.
 func (c *chooser) place(pool *Pool) {
 	o := c.outlookOf(pool)
-	if o.claims >= pool.Usable() && (!o.failing || o.claims == pool.Stalled) {
+	if o.claims >= pool.Usable()+pool.UnreadableStock && (!o.failing || o.claims == pool.Stalled) {
 		c.setAside(pool)
 	}
 	o.claims++
