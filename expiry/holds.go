@@ -34,6 +34,9 @@ func holdTheRest(d *draft.Draft, due queue, pools []*poolPlan) {
 		}
 	}
 	for _, p := range pools {
+		if slices.ContainsFunc(p.nodes, func(n *dueNode) bool { return !n.deleted }) {
+			d.Wake(p.replacer.NextOutdated())
+		}
 		for _, hold := range p.held {
 			hold.Object = p.pool.Ref()
 			holdMembers(d, hold)

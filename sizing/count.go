@@ -1,7 +1,6 @@
 package sizing
 
 import (
-	"math"
 	"slices"
 
 	"github.com/fleetplan/fleetplan/fleet"
@@ -85,7 +84,6 @@ func (c nodeCount) plus(pool *fleet.NodePool, faults view.Check) nodeCount {
 		c.invalid = append(c.invalid, invalidPool{pool.Ref(), faults})
 		return c
 	}
-	// A sum that wrapped around would shrink the largest cluster of all.
-	c.nodes += min(nodes, math.MaxInt-c.nodes)
+	c.nodes = view.Sum(c.nodes, nodes)
 	return c
 }

@@ -18,11 +18,10 @@ import (
 // span is a number that the documented rules fix only within bounds, both included.
 type span struct{ least, most int }
 
-// plus adds two spans that are not negative, and stops at the greatest int.
-func (a span) plus(b span) span {
-	sum := func(x, y int) int { return min(x, math.MaxInt-y) + y }
-	return span{sum(a.least, b.least), sum(a.most, b.most)}
-}
+func (a span) plus(b span) span { return span{cappedSum(a.least, b.least), cappedSum(a.most, b.most)} }
+
+// cappedSum stops at the greatest int.
+func cappedSum(x, y int) int { return min(x, math.MaxInt-max(y, 0)) + y }
 
 func (a span) String() string {
 	if a.least == a.most {

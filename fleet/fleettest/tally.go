@@ -39,11 +39,11 @@ func (t tally) plus(other tally) tally {
 		if a < 0 || b < 0 {
 			return -1
 		}
-		return a + b
+		return cappedSum(a, b)
 	}
 	return tally{
 		wanted: size(t.wanted, other.wanted), whole: size(t.whole, other.whole),
-		available: t.available + other.available, unavailable: t.unavailable + other.unavailable, leaving: t.leaving + other.leaving,
+		available: t.available + other.available, unavailable: cappedSum(t.unavailable, other.unavailable), leaving: t.leaving + other.leaving,
 		ofNodes: other.ofNodes,
 	}
 }

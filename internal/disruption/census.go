@@ -1,6 +1,7 @@
 package disruption
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -148,25 +149,26 @@ func (m *nodeCounts) pairNewcomers(c *census) {
 		switch s := m.stateOf(n, c.soak); {
 		case s == joining || s == soaking:
 			made = append(made, n.Created)
-		case (s == leaving || s == abandoned) && n.Deleting() && n.Replacement == nil:
-			left = append(left, n.Deleted)
+		case (s == leaving || s == abandoned) && n.BeingDeleted && n.Replacement == nil:
+			left = append(left, cmp.Or(n.Deleted, m.pool.now))
 		}
 	}
 	c.afterLeaving, c.afterMissing = c.pair(left, made, m.pool.now), c.pair(m.missing.times(len(made)), made, m.pool.now)
 }
 
 // pair returns how many of the departures were followed by an arrival of their own. One at
-// this very instant may be a plan's answer to that arrival, so it is paired only a moment later.
+// this very instant may be a plan's answer to that arrival, so it is paired only a second later.
 func (c *census) pair(departures, arrivals []time.Time, now time.Time) (n int) {
 	slices.SortFunc(departures, time.Time.Compare)
 	slices.SortFunc(arrivals, time.Time.Compare)
 	for _, arrived := range arrivals {
-		switch {
-		case n == len(departures) || arrived.Before(departures[n]):
-		case departures[n].Before(now):
+		if n == len(departures) || arrived.Before(departures[n]) {
+			continue
+		}
+		if paired := departures[n].Add(time.Second); now.Before(paired) {
+			c.changesAt = window.Earlier(c.changesAt, paired)
+		} else {
 			n++
-		default:
-			c.changesAt = window.Earlier(c.changesAt, departures[n].Add(time.Second))
 		}
 	}
 	return n

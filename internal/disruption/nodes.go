@@ -77,8 +77,19 @@ func (p *nodePool) isOutdated(n *view.Node) bool {
 
 // outdates reports whether a reason calls for a successor, and a node is due for it.
 func (p *nodePool) outdates(r Reason, n *view.Node) bool {
-	return r.Replaced && window.Reached(r.Due(n.Node, p.settings(), p.now), p.now)
+	return window.Reached(p.outdatedAt(&r, n), p.now)
 }
+
+// outdatedAt is when that comes to be so, or zero for never. A node of unknown age is never due.
+func (p *nodePool) outdatedAt(r *Reason, n *view.Node) time.Time {
+	if !r.Replaced || n.Created.IsZero() {
+		return time.Time{}
+	}
+	return r.Due(n.Node, p.settings(), p.now)
+}
+
+// usesExtras reports whether the pool may build first, and so takes its nodes beyond its replicas as replacements.
+func (p *nodePool) usesExtras() bool { return p.Version != "" || p.Surge != nil }
 
 // canJudge reports whether it is known whether a node is outdated.
 func (p *nodePool) canJudge(n *view.Node) bool {

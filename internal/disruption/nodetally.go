@@ -1,6 +1,10 @@
 package disruption
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/fleetplan/fleetplan/internal/view"
+)
 
 // tally counts the nodes for one question. For a dead node, only those that are on their way out are unavailable.
 func (m *nodeCounts) tally(q question) tally {
@@ -15,7 +19,7 @@ func (m *nodeCounts) tally(q question) tally {
 	}
 	t.otherZone = c.disturbed.otherThan(q.zone)
 	if q.beforeBuilding {
-		t.unavailable += m.surge.reserved
+		t.unavailable = view.Sum(t.unavailable, m.surge.reserved)
 		t.otherZone = t.otherZone || m.surge.reservedZones.otherThan(q.zone)
 	}
 	return t

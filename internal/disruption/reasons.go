@@ -112,7 +112,8 @@ func unhealthyAt(n *fleet.Node, pool *fleet.NodePool, _ time.Time) time.Time {
 	if pool.Repair == nil || since.IsZero() {
 		return time.Time{}
 	}
-	return since.Add(repairAfter(pool))
+	// A node that is dated ahead of the clock would look younger than its own replacement.
+	return window.MostRecent(since.Add(repairAfter(pool)), n.Created)
 }
 
 func explainUnhealthy(_ *fleet.Node, pool *fleet.NodePool) fleet.Reason {

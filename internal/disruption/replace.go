@@ -1,9 +1,12 @@
 package disruption
 
 import (
+	"time"
+
 	"github.com/fleetplan/fleetplan/fleet"
 	"github.com/fleetplan/fleetplan/internal/ptr"
 	"github.com/fleetplan/fleetplan/internal/view"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // defaultSurge applies to drift in a pool that sets none.
@@ -110,6 +113,23 @@ func (r Replacer) cannotBuild() (hold fleet.Hold, held bool) {
 	default:
 		return r.nodes.backoff.hold(s.joining)
 	}
+}
+
+// NextOutdated returns when time next outdates one of the nodes of a pool that builds first, or zero. Even if that
+// node cannot go, it can no longer replace another.
+func (r Replacer) NextOutdated() (next time.Time) {
+	pool := r.nodes.pool
+	if !pool.usesExtras() {
+		return time.Time{}
+	}
+	for _, n := range pool.Nodes {
+		for i := range Reasons {
+			if at := pool.outdatedAt(&Reasons[i], n); at.After(pool.now) {
+				next = window.Earlier(next, at)
+			}
+		}
+	}
+	return next
 }
 
 // Finish ends the back-off of a pool that has nothing left to replace. Call it last.

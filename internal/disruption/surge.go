@@ -106,13 +106,13 @@ func (s *surge) isLent(old, replacement *view.Node) bool {
 // findExtras lets the current nodes beyond the pool's replicas count as replacements, so
 // that one which the pool's own controller made, or whose link was lost, is used too.
 func (s *surge) findExtras() {
-	if s.pool.Version == "" && s.pool.Surge == nil {
+	if !s.pool.usesExtras() {
 		return
 	}
 	s.beyondReplicas, s.unpaired = -s.pool.Replicas, make(map[*view.Node]bool)
 	for _, n := range s.pool.Nodes {
 		// A replacement that is joining takes the place of its own node, and of no other.
-		standsIn := n.Predecessor != nil && !n.Predecessor.Leaving
+		standsIn := n.Predecessor != nil && !n.Predecessor.Leaving && !n.Predecessor.Terminating
 		if !n.Readable || n.Leaving || n.Terminating || n.Replacement != nil || isJoiningReplacement(n) && !standsIn {
 			continue
 		}

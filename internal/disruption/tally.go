@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/fleetplan/fleetplan/fleet"
+	"github.com/fleetplan/fleetplan/internal/view"
 )
 
 // question is all that the budgets need to know of a request.
@@ -61,8 +62,8 @@ func (t tally) without(q question) tally {
 // plus counts two owners as one.
 func (t tally) plus(u tally) tally {
 	return tally{
-		available: t.available + u.available, unavailable: t.unavailable + u.unavailable,
-		ceilingBase: t.ceilingBase + u.ceilingBase, floorBase: t.floorBase + u.floorBase,
+		available: t.available + u.available, unavailable: view.Sum(t.unavailable, u.unavailable),
+		ceilingBase: view.Sum(t.ceilingBase, u.ceilingBase), floorBase: view.Sum(t.floorBase, u.floorBase),
 		noCeilingBase: t.noCeilingBase || u.noCeilingBase, noFloorBase: t.noFloorBase || u.noFloorBase,
 		otherZone: t.otherZone || u.otherZone,
 	}
