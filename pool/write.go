@@ -15,7 +15,11 @@ import (
 func write(d *draft.Draft, p *poolPlan, claims *claimFinder, claimsWait bool) {
 	var switches []powerSwitch
 	if !p.pool.Deleting() {
-		switches = choosePower(p.stock, p.retiring())
+		retiring := p.retiring()
+		if switches = choosePower(p.stock, retiring); retiring != nil {
+			// A budget that holds the delete also ends the need to wake another cluster for it.
+			d.Wake(p.gate.NextPhase())
+		}
 		d.Wake(p.stock.target.Changes)
 		wakeForRetries(d, p)
 	}

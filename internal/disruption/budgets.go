@@ -91,7 +91,7 @@ func (all *budgets) add(v *view.View, kind fleet.Kind, b *fleet.Budget, common [
 		v.Report(b.Ref(), r.faults...)
 	}
 	if aimless && (all.aimless == nil || compareRules(r, all.aimless) < 0) {
-		all.aimless = r
+		all.aimless = closingRule(b)
 	}
 	for _, guard := range r.guards {
 		if measured(guard) {

@@ -7,6 +7,7 @@ import (
 	"github.com/fleetplan/fleetplan/internal/memory"
 	"github.com/fleetplan/fleetplan/internal/ptr"
 	"github.com/fleetplan/fleetplan/internal/view"
+	"github.com/fleetplan/fleetplan/internal/window"
 )
 
 // ForPools opens the gate for clusters in stock. It reads each pool's counts as they
@@ -28,6 +29,14 @@ func (g *Gate) Pool(p *view.Pool) *Owner { return g.Owner(p.Key()) }
 
 // SetWanted measures a valid pool against another size than its settings and schedules give.
 func (o *Owner) SetWanted(size int) { o.members.(*clusters).wanted = &size }
+
+// NextPhase returns when one of the owner's budgets may next come into force or leave it. Zero is never.
+func (o *Owner) NextPhase() (next time.Time) {
+	for _, r := range o.rules {
+		next = window.Earlier(next, r.now.edge)
+	}
+	return next
+}
 
 // Admissible returns how many of the clusters could be admitted, one after another, and
 // when time alone may change that. The instant is zero for never.

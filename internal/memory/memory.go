@@ -10,6 +10,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -129,11 +130,12 @@ func (r Record) Text() fleet.Memory {
 func RoundUp(t time.Time) time.Time { return t.Add(time.Second - 1).Truncate(time.Second).UTC() }
 
 // SecondOrZero returns the number for an optional time: its Unix time, rounded up, or 0 for none.
+// The epoch itself is stored as a second later.
 func SecondOrZero(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
 	}
-	return RoundUp(t).Unix()
+	return cmp.Or(RoundUp(t).Unix(), 1)
 }
 
 // TimeOrZero is the reverse of [SecondOrZero].

@@ -3,6 +3,7 @@ package memory_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,6 +25,11 @@ func TestARecordSurvivesItsText(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, record, got)
 	}
+}
+
+func TestTheEpochIsNotStoredAsNoTime(t *testing.T) {
+	assert.Zero(t, memory.TimeOrZero(memory.SecondOrZero(time.Time{})))
+	assert.Equal(t, time.Unix(1, 0).UTC(), memory.TimeOrZero(memory.SecondOrZero(time.Unix(0, 0))))
 }
 
 func TestAListOfALaterReleaseIsDropped(t *testing.T) {
