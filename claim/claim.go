@@ -36,6 +36,7 @@ func (p *planner) decide() {
 	p.stock = p.Stock(view.UntilExpired)
 	for _, c := range p.unsettledClaims() {
 		p.settle(c)
+		p.wakeForRivals(c)
 	}
 	p.handOver()
 	p.reportOrphans()
@@ -58,6 +59,16 @@ func (p *planner) unsettledClaims() []*view.Claim {
 	}
 	slices.SortFunc(claims, view.ClaimsByAge)
 	return claims
+}
+
+// wakeForRivals wakes when another claim to the cluster ends. That one may be out of scope, and then nothing else would.
+func (p *planner) wakeForRivals(c *view.Claim) {
+	if c.Rival != nil {
+		p.Wake(c.Rival.Expires)
+	}
+	if c.State == view.Stuck && c.Target != nil && c.Target.Holder != nil {
+		p.Wake(c.Target.Holder.Expires)
+	}
 }
 
 func (p *planner) settle(c *view.Claim) {

@@ -40,10 +40,6 @@ func (p *planner) reportStuck(c *view.Claim) {
 		Object: c.Ref(), Wanted: fleet.Bind,
 		Reason: fleet.Reason{Code: fleet.ReasonClaimStuck, Subject: clusterRef(c).String()},
 	})
-	if c.Target != nil && c.Target.Holder != nil {
-		// The holder may be out of scope, and then nothing else wakes for the end of its cluster.
-		p.Wake(c.Target.Holder.Expires)
-	}
 	p.Wake(c.LosesClusterAt())
 	p.Wake(c.Expires)
 }
