@@ -16,10 +16,7 @@ import (
 
 // choosePools returns the pool that each waiting claim waits on.
 func (s *Stock) choosePools(v *View) []*Pool {
-	c := chooser{
-		view: v, stock: s, slots: v.FreeSlots(), quotas: v.QuotasOf(s.Pools), now: v.Now,
-		outlooks: make(map[*Pool]*outlook), owed: make(map[*Quota]int64),
-	}
+	c := chooser{view: v, stock: s, slots: v.FreeSlots(), quotas: v.QuotasOf(s.Pools), now: v.Now, outlooks: make(map[*Pool]*outlook)}
 	chosen := make([]*Pool, len(s.Waiting))
 	var needInstall []int
 	for i, claim := range s.Waiting {
@@ -43,8 +40,6 @@ type chooser struct {
 	quotas   map[fleet.Key]*Quota
 	now      time.Time
 	outlooks map[*Pool]*outlook
-	// owed is the part of a quota's use that is set aside for claims that do not fit yet.
-	owed map[*Quota]int64
 }
 
 // outlook is what one pool can do for further claims.
@@ -103,7 +98,7 @@ func usableWanted(pool *Pool, size int) int {
 // choose prefers a cluster that only has to wake, and then a pool that can build. If
 // there is none, the claim waits where room is most likely to come.
 func (c *chooser) choose(claim *Claim) *Pool {
-	for _, suits := range []func(*Pool) bool{c.hasOneToWake, c.canBuild, c.mayRefill, c.canBuildInTime, c.hasHeadroom} {
+	for _, suits := range []func(*Pool) bool{c.hasOneToWake, c.canBuild, c.canBuildInTime, c.hasHeadroom} {
 		if pool := c.stock.firstServing(claim, suits); pool != nil {
 			c.notePassedOver(claim, pool)
 			return pool
@@ -128,23 +123,16 @@ func (c *chooser) hasOneToWake(pool *Pool) bool { return pool.Installed() > c.ou
 // canBuild reports whether the pool has an install that no earlier claim waits for, or room for one more.
 func (c *chooser) canBuild(pool *Pool) bool {
 	o := c.outlookOf(pool)
-	return !o.failing && !o.futile && (pool.Usable() > o.claims || c.hasRoom(pool, 0))
+	return !o.failing && !o.futile && (pool.Usable() > o.claims || c.hasRoom(pool))
 }
 
-// mayRefill reports whether a pool is short of stock, and only claims that do not fit keep it from building.
-// If room for those can never be made, the pool builds, and the claim would come to it in the next plan.
-func (c *chooser) mayRefill(pool *Pool) bool {
-	o := c.outlookOf(pool)
-	return !o.failing && !o.futile && o.size > o.claims && c.hasRoom(pool, c.owed[c.quotas[pool.Quota]])
-}
-
-// hasRoom takes MaxConcurrent as a short wait, unless overdue installs use all of it. It counts on extra room in the quota.
-func (c *chooser) hasRoom(pool *Pool, extra int64) bool {
+// hasRoom takes MaxConcurrent as a short wait, unless overdue installs use all of it.
+func (c *chooser) hasRoom(pool *Pool) bool {
 	promised := c.outlookOf(pool).claims - pool.Usable()
 	switch quota := c.quotas[pool.Quota]; {
 	case pool.Count(Overdue) >= ptr.Or(pool.MaxConcurrent, math.MaxInt),
 		pool.Total()+promised >= ptr.Or(pool.MaxSize, math.MaxInt),
-		quota != nil && (!quota.Invalid.IsZero() || pool.NewWeight() > quota.Free()+extra):
+		quota != nil && (!quota.Invalid.IsZero() || pool.NewWeight() > quota.Free()):
 		return false
 	case pool.UsesSlots():
 		free, _ := c.slots.Free(pool)
@@ -195,11 +183,8 @@ func (c *chooser) setAside(pool *Pool) {
 			c.slots.Take(pool)
 		}
 	}
-	if quota == nil {
-		return
-	}
-	if quota.Used += pool.NewWeight(); quota.Free() < 0 {
-		c.owed[quota] += pool.NewWeight()
+	if quota != nil {
+		quota.Used += pool.NewWeight()
 	}
 }
 
