@@ -67,7 +67,7 @@ func sizingWords(r Reason) string {
 		if r.Subject == "" {
 			return "its node count is unknown, so it keeps its size; give it a count, or list the node pools"
 		}
-		return "its node count is unknown, so it starts with size " + r.Subject
+		return "it has no node count that can be trusted, so it starts with size " + r.Subject
 	case ReasonSizePaused:
 		return "the cluster is paused"
 	default:

@@ -25,10 +25,14 @@ func Plan(s fleet.Snapshot) fleet.Plan {
 	if max(len(s.Pools), len(s.Clusters), len(s.Budgets), len(s.Slots), len(s.Quotas)) == 0 {
 		return fleet.Plan{Now: s.Now}
 	}
-	if learnt := learnBeforePlacing(s); len(learnt.Actions) > 0 {
-		return fleet.Chain(func(fleet.Snapshot) fleet.Plan { return learnt }, Plan)(s)
+	if mayLearnOfFallbacks(s) {
+		return fleet.Chain(plannerOf(storeNewSizes), plannerOf(decide))(s)
 	}
 	return draft.Run(s, decide)
+}
+
+func plannerOf(decide func(*draft.Draft)) fleet.Planner {
+	return func(s fleet.Snapshot) fleet.Plan { return draft.Run(s, decide) }
 }
 
 func decide(d *draft.Draft) {

@@ -48,7 +48,7 @@ type outlook struct {
 	// A stalled wake counts as a claim, since no other can have that cluster.
 	size, claims int
 	// failing is set while the pool backs off. futile is set while its controller reports an error,
-	// an invalid cluster takes the place of one for a claim, its creates are refused, or its new clusters get stuck.
+	// its creates are refused, or its new clusters get stuck.
 	failing, futile bool
 }
 
@@ -64,7 +64,7 @@ func (c *chooser) outlookOf(pool *Pool) *outlook {
 	c.outlooks[pool] = &outlook{
 		size: usableWanted(pool, target.Size-pool.Stalled), claims: pool.Stalled,
 		failing: failures.BacksOff(pool.Pool),
-		futile:  pool.ControllerError != "" || pool.UnreadableStock > 0 || c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
+		futile:  pool.ControllerError != "" || c.now.Before(retry) || pool.Stuck() >= stuckToPassOver,
 	}
 	if c.view.Store.NoMemory {
 		c.outlooks[pool].failing = slices.ContainsFunc(pool.Members, c.isKeptAsFailed)
@@ -98,7 +98,7 @@ func usableWanted(pool *Pool, size int) int {
 // choose prefers a cluster that only has to wake, and then a pool that can build. If
 // there is none, the claim waits where room is most likely to come.
 func (c *chooser) choose(claim *Claim) *Pool {
-	for _, suits := range []func(*Pool) bool{c.hasOneToWake, c.canBuild, c.canBuildInTime, c.hasHeadroom} {
+	for _, suits := range []func(*Pool) bool{c.hasOneToWake, c.surelyBuilds, c.canBuild, c.canBuildInTime, c.hasHeadroom} {
 		if pool := c.stock.firstServing(claim, suits); pool != nil {
 			c.notePassedOver(claim, pool)
 			return pool
@@ -125,6 +125,9 @@ func (c *chooser) canBuild(pool *Pool) bool {
 	o := c.outlookOf(pool)
 	return !o.failing && !o.futile && (pool.Usable() > o.claims || c.hasRoom(pool))
 }
+
+// surelyBuilds passes over a pool with an invalid cluster, which may take the place of the one for the claim.
+func (c *chooser) surelyBuilds(pool *Pool) bool { return pool.UnreadableStock == 0 && c.canBuild(pool) }
 
 // hasRoom takes MaxConcurrent as a short wait, unless overdue installs use all of it.
 func (c *chooser) hasRoom(pool *Pool) bool {
