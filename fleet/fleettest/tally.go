@@ -185,7 +185,12 @@ func shareOf(a *fleet.Amount, whole int) (n int, ok bool) {
 	if !a.Percent {
 		return a.Value, true
 	}
-	return int(math.Ceil(float64(whole) * float64(a.Value) / 100)), whole >= 0
+	share := math.Ceil(float64(whole) * float64(a.Value) / 100)
+	if share >= math.MaxInt {
+		// As a float, the greatest int is rounded up to one that does not convert back.
+		return math.MaxInt, true
+	}
+	return int(share), whole >= 0
 }
 
 // departures counts the members that go, by what each needs.
